@@ -1,0 +1,38 @@
+"""Where the engine keeps things, and how it writes them."""
+
+import hashlib
+import os
+import uuid
+from pathlib import Path
+
+import platformdirs
+
+ENGINE = Path(__file__).resolve().parent
+# A wheel carries the course inside the package; a clone, a zip or a handout has it alongside.
+BUNDLED_COURSE = ENGINE / "bundled" if (ENGINE / "bundled").is_dir() else ENGINE.parent
+
+
+def cache_folder() -> Path:
+    return platformdirs.user_cache_path("autograder")
+
+
+def digest(*parts: bytes | str) -> str:
+    """A name for these contents."""
+    total = hashlib.sha256()
+    for part in parts:
+        data = part.encode(errors="replace") if isinstance(part, str) else part
+        total.update(b"%d:" % len(data))
+        total.update(data)
+    return total.hexdigest()[:32]
+
+
+def write_whole(path: Path, data: bytes | str) -> None:
+    """Write so that a reader, or a run killed midway, finds the old file or the whole new one."""
+    content = data.encode(errors="replace") if isinstance(data, str) else data
+    if path.is_symlink() or (path.exists() and not path.is_file()):
+        path.write_bytes(content)  # such as /dev/stdout, which must not be replaced
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.partial")
+    draft.write_bytes(content)
+    os.replace(draft, path)

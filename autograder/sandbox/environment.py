@@ -1,0 +1,72 @@
+"""What student code gets of this machine: a few variables, and the folders that Python needs."""
+
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from autograder.files import cache_folder
+
+# For the grader and student code alike. One thread each: calls run side by side, and their CPU
+# time should not depend on the number of cores.
+LIBRARY_SETTINGS = {
+    **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "RAYON")},
+    "MPLBACKEND": "agg",
+    "MPLCONFIGDIR": str(cache_folder() / "matplotlib"),
+}
+_NEEDED_TO_START = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT")
+_SYSTEM_PATHS = [
+    "/bin",
+    "/lib",
+    "/lib64",
+    "/usr/bin",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/local/bin",
+    "/usr/local/lib",
+    "/etc/alternatives",
+    "/etc/ld.so.cache",
+    "/usr/share/fonts",
+    "/usr/share/zoneinfo",
+    "/sys/devices/system/cpu",
+    "/dev/urandom",
+    "/dev/zero",
+]
+
+
+def guest_environment() -> dict[str, str]:
+    return {
+        **{name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ},
+        **LIBRARY_SETTINGS,
+        "PATH": os.pathsep.join([os.path.dirname(sys.executable), os.defpath]),
+        "MALLOC_ARENA_MAX": "1",  # each arena would reserve 64 MB of the call's address space
+        # Keep freed memory for the next array: fresh pages cost more than most arithmetic on them.
+        "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+        "MALLOC_TRIM_THRESHOLD_": str(128 * 2**20),
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+        "PYTHONBREAKPOINT": "0",
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+    }
+
+
+def library_folders() -> list[str]:
+    """The part of `sys.path` that holds installed libraries, and so none of the user's work."""
+    numpy = find_spec("numpy")
+    homes = [Path(numpy.origin).parents[1]] if numpy and numpy.origin else []
+    return [
+        entry
+        for entry in sys.path
+        if (path := Path(entry)) in homes
+        or path.name in ("site-packages", "dist-packages", "lib-dynload", "DLLs")
+        or path == Path(os.__file__).parent
+    ]
+
+
+def readable_paths() -> list[str]:
+    installation = [
+        os.path.join(prefix, part)
+        for prefix in (sys.prefix, sys.base_prefix)
+        for part in ("bin", "lib", "lib64", "pyvenv.cfg")
+    ]
+    return list(filter(os.path.exists, [*_SYSTEM_PATHS, *installation, *library_folders()]))

@@ -1,0 +1,70 @@
+"""Clear messages for what graded code may not do.
+
+Student code could undo all of this. It is here for the honest, and so that the self-check
+behaves as the grader does; `isolation` is what holds against the rest.
+"""
+
+import builtins
+import faulthandler
+import os
+import sys
+from typing import Any, NoReturn
+
+from autograder.sandbox.guest.faults import Refused
+from autograder.sandbox.protocol import STOPPED, Kind, Request
+
+_exit = os._exit
+_PROCESS_EVENTS = ("os.fork", "os.forkpty", "os.posix_spawn", "os.system", "subprocess.Popen")
+_NETWORK_EVENTS = ("socket.bind", "socket.connect", "socket.getaddrinfo", "socket.sendto")
+
+
+def stop(kind: Kind, trace: int) -> NoReturn:
+    """End the process, leaving the reason and the running line in the trace."""
+    os.write(trace, STOPPED + kind.value.encode() + b"\n")
+    faulthandler.dump_traceback(trace)
+    _exit(1)
+
+
+def install(request: Request, trace: int) -> None:
+    refusals = dict.fromkeys(_NETWORK_EVENTS, "graded code may not use the network")
+    if not request.limits.processes:
+        refusals |= dict.fromkeys(_PROCESS_EVENTS, "graded code may not start child processes")
+        vars(os)["_exit"] = lambda status=0: stop(Kind.EXIT, trace)
+
+    def audit(event: str, _: tuple[Any, ...]) -> None:
+        if event in refusals:
+            raise Refused(refusals[event])
+
+    sys.addaudithook(audit)
+    vars(builtins)["input"] = _input
+
+
+def adapt_libraries() -> None:
+    """Fit the libraries imported so far to a process with no screen and no children."""
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        vars(pyplot)["show"] = _show
+    # A pool of threads gives the same results as a pool of processes.
+    if multiprocessing := sys.modules.get("multiprocessing"):
+        vars(multiprocessing)["Pool"] = _thread_pool
+    if futures := sys.modules.get("concurrent.futures"):
+        vars(futures)["ProcessPoolExecutor"] = _thread_executor
+
+
+def _input(*_: Any) -> NoReturn:
+    raise Refused("input() waits for typing, and nobody is there to type; use the arguments")
+
+
+def _show(*_: Any, **__: Any) -> NoReturn:
+    raise Refused("plt.show() waits for a window to be closed; plot outside the graded functions")
+
+
+def _thread_pool(processes: Any = None, initializer: Any = None, initargs: Any = ()) -> Any:
+    from multiprocessing.pool import ThreadPool
+
+    return ThreadPool(1, initializer, initargs)
+
+
+def _thread_executor(max_workers: Any = None, mp_context: Any = None, **options: Any) -> Any:
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(1, **options)
