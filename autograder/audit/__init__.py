@@ -1,0 +1,1 @@
+"""Tests the grader itself, on labelled submissions and on mutants of the reference."""

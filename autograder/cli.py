@@ -1,0 +1,80 @@
+"""The command line. It imports a command only once it is chosen, so that it starts quickly."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from autograder.errors import StaffError
+
+
+def main() -> None:
+    arguments = _parser().parse_args()
+    from autograder.sandbox.environment import LIBRARY_SETTINGS
+
+    os.environ.update(LIBRARY_SETTINGS)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        sys.exit(importlib.import_module(f"autograder.commands.{arguments.command}").run(arguments))
+    except (StaffError, OSError) as error:
+        print(f"autograder: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("autograder", description="Grades numerical homework.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, *shared: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        for option in shared:
+            added.add_argument(option, **_SHARED[option])
+        return added
+
+    grade = command("grade", "Grade one submission.", *_SHARED)
+    grade.add_argument("submission", type=Path, help="a folder, a zip or a single file")
+    grade.add_argument("--json", type=Path, metavar="FILE", help="write Gradescope's results.json")
+    grade.add_argument("--html", type=Path, metavar="FILE", help="write the report as a web page")
+    grade.add_argument(
+        "--metadata", type=Path, metavar="FILE", help="Gradescope's submission_metadata.json"
+    )
+
+    audit = command("audit", "Test the grader on labelled submissions and mutants.", *_SHARED)
+    audit.add_argument("--submissions", type=Path, metavar="FOLDER", help="in place of audit/")
+    audit.add_argument("--seeds", type=_count, default=1, metavar="N", help="try N sets of inputs")
+    audit.add_argument("--quick", action="store_true", help="leave out the mutants")
+
+    command("stubs", "Write student_template's stubs from the reference.", "--course", "--only")
+    return parser
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(text.replace(",", " ").split())
+
+
+def _count(text: str) -> int:
+    if (count := int(text)) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return count
+
+
+def _seconds(text: str) -> float:
+    if not 0 < (seconds := float(text)) <= 86400:
+        raise argparse.ArgumentTypeError("must be above 0, and at most 86400")
+    return seconds
+
+
+_SHARED: dict[str, dict[str, Any]] = {
+    "--course": {"type": Path, "metavar": "FOLDER", "help": "a course other than the bundled one"},
+    "--assignment": {"metavar": "NAME", "help": "one of the course's assignments (default: all)"},
+    "--only": {"type": _names, "metavar": "A,B", "help": "just these problems"},
+    "--data": {"type": Path, "metavar": "FOLDER", "help": "the course's own data files"},
+    "--time-limit": {"type": _seconds, "metavar": "SECONDS", "help": "CPU time for one call"},
+    "--no-isolation": {"action": "store_true", "help": "let student code run with your rights"},
+}

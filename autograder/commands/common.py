@@ -1,0 +1,21 @@
+"""From shared command-line options to a course and a sandbox."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from autograder.course.config import Course, Options, load_course
+from autograder.sandbox.host import Sandbox
+
+
+def options_from(arguments: Namespace) -> Options:
+    given = {name: getattr(arguments, name, None) for name in Options.__dataclass_fields__}
+    return Options(**{name: value for name, value in given.items() if value is not None})
+
+
+def course_from(arguments: Namespace) -> Course:
+    return load_course(options_from(arguments))
+
+
+def sandbox_for(course: Course, arguments: Namespace, *secrets: Path | None) -> Sandbox:
+    paths = filter(None, [course.root, course.data, *secrets])
+    return Sandbox(paths, isolate=not arguments.no_isolation)

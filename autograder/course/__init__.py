@@ -1,0 +1,1 @@
+"""Loads a course: its settings, and each problem's rubric and cases."""

@@ -1,0 +1,62 @@
+"""The one way from an upload to a result, which every command takes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.course.config import Course
+from autograder.course.problem import Problem
+from autograder.errors import UploadError
+from autograder.grading.attempt import Attempt, Outcomes
+from autograder.grading.judge import judge, unattempted
+from autograder.grading.result import Picture, ProblemResult, Result
+from autograder.grading.schedule import Schedule, side_by_side
+from autograder.sandbox.host import Sandbox
+from autograder.upload.submission import Submission
+
+Painter = Callable[[Attempt, Outcomes], list[Picture]]
+
+
+class Grading:
+    """The grading of one upload. `outcomes` may hold calls made earlier; they are not repeated."""
+
+    def __init__(
+        self,
+        upload: Path,
+        course: Course,
+        problems: Sequence[Problem],
+        outcomes: Outcomes | None = None,
+    ) -> None:
+        self.course, self.problems = course, problems
+        self.outcomes: Outcomes = {} if outcomes is None else outcomes
+        self.attempts: dict[str, Attempt] = {}
+        self.refusal = ""
+        self._unattempted: dict[str, str] = {}  # the reason, for each problem without an attempt
+        try:
+            submission = Submission(upload, course)
+        except UploadError as error:
+            self.refusal = str(error)
+            return
+        for problem in problems:
+            try:
+                program = submission.program(problem.name, problem.functions, problem.stub)
+                self.attempts[problem.name] = Attempt(problem, program)
+            except UploadError as error:
+                self._unattempted[problem.name] = str(error)
+
+    def run(self, sandbox: Sandbox, schedule: Schedule = side_by_side) -> "Grading":
+        schedule(list(self.attempts.values()), sandbox, self.outcomes)
+        return self
+
+    def result(self, painter: Painter | None = None) -> Result:
+        """Judge the outcomes. Pictures are drawn only if there is a `painter`."""
+        assignment = self.course.assignment
+        problems = [self._judge(problem, painter) for problem in self.problems]
+        return Result(assignment.title, problems, assignment.written, refusal=self.refusal)
+
+    def _judge(self, problem: Problem, painter: Painter | None) -> ProblemResult:
+        attempt = self.attempts.get(problem.name)
+        if not attempt:
+            return unattempted(problem, self.refusal or self._unattempted[problem.name])
+        judged = judge(attempt, self.outcomes)
+        return replace(judged, pictures=painter(attempt, self.outcomes)) if painter else judged

@@ -1,0 +1,20 @@
+"""What the author of a problem imports."""
+
+from autograder.kit.answer import Answer
+from autograder.kit.cases import Call, Case, Source
+from autograder.kit.rubric import Failure, Figure, Gallery, Mistake, Rubric
+from autograder.kit.tolerance import Tolerance, distance
+
+__all__ = [
+    "Answer",
+    "Call",
+    "Case",
+    "Failure",
+    "Figure",
+    "Gallery",
+    "Mistake",
+    "Rubric",
+    "Source",
+    "Tolerance",
+    "distance",
+]

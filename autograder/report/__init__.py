@@ -1,0 +1,1 @@
+"""A result, written for Gradescope, the terminal or a browser. Students' text stays text in all."""

@@ -1,0 +1,47 @@
+"""What every kind of report says in the same words."""
+
+import base64
+import re
+
+from autograder.grading.result import CheckResult, Picture, ProblemResult, Result
+
+# Control characters, marks that reorder text, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def points(score: float, max_score: float) -> str:
+    return f"{score:g} of {max_score:g}"
+
+
+def check_title(check: CheckResult) -> str:
+    return f"{check.title} (concealed inputs)" if check.concealed else check.title
+
+
+def feedback(check: CheckResult) -> list[str]:
+    label = "Likely mistake" if check.mistake else "Hint"
+    return [*check.findings, f"{label}: {check.advice}"] if check.advice else check.findings
+
+
+def figure_table(problem: ProblemResult) -> list[str]:
+    rows = [
+        row
+        for title, figures in problem.figures.items()
+        for row in [(title, "yours", "expected"), *((f"  {f[0]}", f[1], f[2]) for f in figures)]
+    ]
+    widths = [max((len(row[column]) for row in rows), default=0) for column in range(2)]
+    return [f"{label:<{widths[0]}}  {yours:>{widths[1]}}  {right}" for label, yours, right in rows]
+
+
+def written_parts(result: Result) -> list[str]:
+    return [
+        f"{part.part} {part.title} ({part.points:g} {'bonus ' * part.bonus}points)"
+        for part in result.written
+    ]
+
+
+def data_address(picture: Picture) -> str:
+    return "data:image/png;base64," + base64.b64encode(picture.png).decode()

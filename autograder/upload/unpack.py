@@ -1,0 +1,153 @@
+"""Lists the files of a folder, a zip or a single file, without the clutter around them."""
+
+import io
+import os
+import posixpath
+import stat
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from autograder.errors import StaffError, UploadError
+
+MAX_FILES = 50_000  # a virtual environment with the course's libraries has about 15,000
+MAX_BYTES = 2**30
+MAX_INNER_ZIP_BYTES = 200 * 2**20
+MAX_DEPTH = 40
+MAX_ZIP_NESTING = 2
+
+_CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "dist-packages", "node_modules"}
+_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
+_ADVICE = "Upload only your own source files."
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: PurePosixPath
+    size: int
+    read: Callable[[], bytes]
+
+
+def unpack(upload: Path) -> list[Entry]:
+    """Raises UploadError for an upload that is too large, corrupt, or points outside itself."""
+    if not upload.exists():
+        raise StaffError(f"{upload} does not exist")
+    budget = _Budget()
+    if upload.is_dir():
+        entries = _folder(upload.resolve(), budget)
+    elif upload.suffix.lower() == ".zip":
+        entries = _zip(upload, upload.name, PurePosixPath(), budget, 1)
+    else:
+        entries = _expanded(_file(upload, PurePosixPath(upload.name)), budget, 0)
+    return sorted(entries, key=lambda entry: entry.path)
+
+
+class _Budget:
+    def __init__(self) -> None:
+        self.files = self.bytes = 0
+
+    def spend(self, files: int, size: int) -> None:
+        self.files += files
+        self.bytes += size
+        if self.files > MAX_FILES:
+            raise UploadError(f"The upload holds more than {MAX_FILES:,} files. {_ADVICE}")
+        if self.bytes > MAX_BYTES:
+            raise UploadError(f"The upload is over {MAX_BYTES >> 20:,} MB unpacked. {_ADVICE}")
+
+
+def _is_clutter(name: str) -> bool:
+    return name in _CLUTTER or name.startswith(".")
+
+
+def _outside(name: object) -> UploadError:
+    return UploadError(f"{name} points outside the upload. Upload the file itself, not a link.")
+
+
+def _folder(root: Path, budget: _Budget) -> Iterator[Entry]:
+    for folder, folders, files in os.walk(root):
+        here = PurePosixPath(Path(folder).relative_to(root).as_posix())
+        budget.spend(len(folders) + len(files), 0)
+        if here.parts and _ENVIRONMENT_MARKS.intersection(folders + files):
+            folders.clear()
+            continue
+        if len(here.parts) > MAX_DEPTH:
+            raise UploadError(f"The upload has folders nested over {MAX_DEPTH} deep. {_ADVICE}")
+        folders[:] = [name for name in folders if not _is_clutter(name)]
+        for name in folders + [name for name in files if not _is_clutter(name)]:
+            path = Path(folder, name)
+            if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
+                raise _outside(here / name)
+            if path.is_file():
+                entry = _file(path, here / name)
+                budget.spend(0, entry.size)
+                yield from _expanded(entry, budget, 0)
+
+
+def _file(path: Path, name: PurePosixPath) -> Entry:
+    return Entry(name, path.stat().st_size, partial(_guarded, name, path.read_bytes))
+
+
+def _expanded(entry: Entry, budget: _Budget, nesting: int) -> Iterator[Entry]:
+    """The entry, or if it is a zip, its contents."""
+    if entry.path.suffix.lower() != ".zip" or nesting >= MAX_ZIP_NESTING:
+        yield entry
+    elif entry.size > MAX_INNER_ZIP_BYTES:
+        raise UploadError(f"{entry.path} is over {MAX_INNER_ZIP_BYTES >> 20} MB. {_ADVICE}")
+    elif zipfile.is_zipfile(content := io.BytesIO(entry.read())):
+        yield from _zip(content, str(entry.path), entry.path, budget, nesting + 1)
+    else:
+        yield entry  # a broken zip beside the real files is no reason to refuse them
+
+
+def _zip(
+    file: Path | io.BytesIO, name: str, prefix: PurePosixPath, budget: _Budget, nesting: int
+) -> Iterator[Entry]:
+    try:
+        archive = zipfile.ZipFile(file)
+    except _UNREADABLE as error:
+        raise UploadError(f"{name} is corrupt or not a zip. Zip your files again.") from error
+    members = archive.infolist()
+    budget.spend(len(members), sum(member.file_size for member in members))
+    paths = [PurePosixPath(member.filename.replace("\\", "/")) for member in members]
+    environments = {
+        path.parts[:depth]
+        for path in paths
+        for depth, part in enumerate(path.parts)
+        if depth and part in _ENVIRONMENT_MARKS
+    }
+    for member, path in zip(members, paths, strict=True):
+        parts = path.parts
+        if path.is_absolute() or ".." in parts or (parts and parts[0].endswith(":")):
+            raise _outside(member.filename)
+        in_environment = any(parts[: len(folder)] == folder for folder in environments)
+        if member.is_dir() or not parts or in_environment or any(map(_is_clutter, parts)):
+            continue
+        if member.flag_bits & 1:
+            raise UploadError(f"{name} is protected by a password. Zip your files without one.")
+        read = partial(_guarded, prefix / path, partial(_member, archive, member))
+        if not stat.S_ISLNK(member.external_attr >> 16):
+            yield from _expanded(Entry(prefix / path, member.file_size, read), budget, nesting)
+        elif member.file_size > 4096 or _leaves(path, read().decode(errors="replace")):
+            raise _outside(path)
+
+
+def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    with archive.open(member) as file:
+        return file.read(member.file_size)  # a bare read() inflates it all, whatever size it claims
+
+
+def _leaves(link: PurePosixPath, target: str) -> bool:
+    return posixpath.normpath(link.parent / target).split("/")[0] in ("", "..")
+
+
+def _guarded(name: PurePosixPath, read: Callable[[], bytes]) -> bytes:
+    try:
+        return read()
+    except _UNREADABLE as error:
+        raise UploadError(
+            f"{name} cannot be read; the upload is corrupt. Upload it again."
+        ) from error
