@@ -1,0 +1,332 @@
+"""The rubric for adaboost.py (hw2 3.3.2).
+
+Each round is judged along the student's own earlier choices, so any tie-break passes, as does any
+threshold in the same gap, with or without constant stumps.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from autograder.kit import Answer, Case, Failure, Figure, Mistake, Rubric, Tolerance
+from checks.stumps import labelling_key, labellings, splits
+
+WEIGHT = Tolerance("alpha of a round", 1e-3)
+
+MISTAKES: dict[str, str | Mistake] = {
+    "dim_from_one": "Your `dim` counts from 1. It should count from 0.",
+    "zero_one_labels": "Your labels are 0 and 1. They should be -1 and +1.",
+    "fields_out_of_order": "Your stumps hold the threshold first. The order is (dim, threshold, "
+    "left, right).",
+    "results_swapped": "You return the stumps first. The order is (alphas, stumps).",
+    "one_polarity": "All of your stumps put the same label on the left. Each split needs both.",
+    "dimension_skipped": "You make no stumps along some dimensions. X can have any number.",
+    "end_split_missing": "You leave out the first or last split of a dimension. Check the ends of "
+    "your loop.",
+    "unsorted_values": "Your thresholds lie between rows that are neighbours in X. They should lie "
+    "between values that are neighbours in size.",
+    "threshold_grid": "Your thresholds are evenly spaced or rounded, and miss narrow gaps. Take "
+    "them from the data.",
+    "rounds_ignored": "The number 50 is fixed in your code. Use the argument T.",
+    "rounds_off_by_one": "You run one round too few or too many.",
+    "stops_early": "You stop once the training error is zero. Run all T rounds.",
+    "alpha_without_half": "Your alpha is twice what it should be. Check its constant factor.",
+    "alpha_log_base": "Your alpha uses a logarithm to base 2 or 10. It needs the natural one.",
+    "alpha_inverted": "Your alpha has the wrong sign: the fraction in the logarithm is "
+    "upside down.",
+    "alpha_guard": "The constant that guards your logarithm is large enough to change alpha. No "
+    "round has zero error, so none is needed.",
+    "alphas_normalised": "You rescale the alphas to sum to 1. Only the weights D are normalised.",
+    "weights_not_normalised": "You do not normalise the weights D after updating them.",
+    "update_sign": "Your update favours the points that the stump got right. Check its sign.",
+    "weights_never_updated": "The weights D never change, so every round is like the first.",
+    "weights_forgotten": "Your new weights do not build on those of the round before.",
+    "update_without_labels": "Your update of D does not use the true labels.",
+    "update_size": "Your update moves the weights the right way, but by the wrong factor.",
+    "unweighted_error": "You choose the stump by counting errors. Weigh each error by D.",
+    "worst_stump": "You choose the stump with the largest error, not the smallest.",
+    "stump_not_reused": "You never choose a stump twice. Every stump competes in every round.",
+    "strict_threshold": "A row exactly on the threshold goes right in your code. It belongs left.",
+    "unweighted_vote": "Your stumps vote equally. Each vote counts by its alpha.",
+    "sides_swapped": "All of your labels are reversed. Check which side gets `left`.",
+    "polarity_ignored": "You give the left side a fixed label. Use each stump's `left` "
+    "and `right`.",
+    "one_stump_votes": "Only one stump decides your labels. The votes should add up.",
+    "stump_left_out": "Your vote leaves out the first or the last stump.",
+    "vote_not_signed": "You return the weighted vote itself. Return its sign.",
+}
+rubric = Rubric("AdaBoost with decision stumps (hw2 3.3.2)", MISTAKES)
+
+_ALPHA_FACTORS = {
+    "alpha_without_half": 2,
+    "alpha_log_base/2": 1 / math.log(2),
+    "alpha_log_base/10": 1 / math.log(10),
+    "alpha_inverted": -1,
+}
+
+
+@rubric.check(points=2.5)
+def every_split(case: Case, stumps: Answer) -> None:
+    """make_stumps splits every gap between values
+
+    Along each dimension, one threshold must fall between each two neighbouring values.
+    """
+    table = read_stumps(stumps, case.X)
+    found = {split[:2] for split in splits(table, case.X)}
+    missing = sorted(set(map(tuple, case.splits.tolist())) - found)
+    if missing:
+        dim, count = missing[0]
+        low, high = np.sort(case.X[:, dim])[count - 1 : count + 1]
+        raise Failure(
+            f"Your stumps make {len(found)} of the {len(case.splits)} splits. None lies between "
+            f"{low:g} and {high:g} along dimension {dim}.",
+            _why_missing(missing, table, case),
+            credit=len(found) / len(case.splits) / 2,
+        )
+
+
+@rubric.check(points=1.5)
+def both_polarities(case: Case, stumps: Answer) -> None:
+    """make_stumps has each split in both polarities
+
+    The handout's two points give two splits, and so four stumps.
+    """
+    found = splits(read_stumps(stumps, case.X), case.X)
+    single = [(dim, count, left) for dim, count, left in found if (dim, count, -left) not in found]
+    if not found:
+        raise Failure("None of your stumps divides the rows; expected one for each split.")
+    if single:
+        raise Failure(
+            f"{len(single)} of your splits come in one polarity only; expected both for each.",
+            ["one_polarity"] * (len(single) == len(found)),
+        )
+
+
+@rubric.check(points=1.5)
+def rounds(case: Case, boosted: Answer) -> None:
+    """adaboost returns T rounds, with finite alphas"""
+    run = Run.of(case, boosted)
+    boosted.items()[0].vector()
+    if len(run.alphas) != case.T:
+        like = {
+            "rounds_ignored": len(run.alphas) == 50,
+            "rounds_off_by_one": abs(len(run.alphas) - case.T) == 1,
+            "stops_early": 50 != len(run.alphas) < case.T - 1 and run.training_errors()[-1] == 0,
+        }
+        raise Failure(f"You return {len(run.alphas)} rounds; expected {case.T}.", _true(like))
+
+
+@rubric.check(points=5.5)
+def stump_choice(case: Case, boosted: Answer) -> None:
+    """Each round's stump has the least weighted error
+
+    Up to that round you agree with the algorithm, so look at how you update D and pick the stump.
+    """
+    run = Run.of(case, boosted)
+    t, state = run.follow(case.states)
+    if state is None:
+        return run.require_all_rounds()
+    like = run.diagnosis(t, state)
+    if run.keys[t] not in state["moves"]:
+        error = state["D"] @ (run.labels[t] != case.y)
+        raise Failure(
+            f"In round {t + 1} your stump has weighted error {error:.6g}; the best has "
+            f"{state['least']:.6g}.",
+            like,
+            credit=t / case.T / 2,
+        )
+    # A slip in the formula for alpha spoils the later rounds, but is paid for under `weights`.
+    if not any(name.startswith("alpha") for name in like):
+        message = f"Your alpha in round {t + 1} is off, so the later stumps follow wrong weights."
+        raise Failure(message, like, credit=0.25 + t / case.T / 4)
+
+
+@rubric.check(points=5)
+def weights(case: Case, boosted: Answer) -> None:
+    """Each round's alpha fits its stump's error
+
+    Compare that round's error under D, and the alpha that you get from it, with the handout.
+    """
+    run = Run.of(case, boosted)
+    t, state = run.follow(case.states, judged=True)
+    if state is None:
+        return run.require_all_rounds()
+    if move := state["moves"].get(run.keys[t]):
+        message = f"In round {t + 1} your alpha is {run.alphas[t]:.6g}; expected {move[0]:.6g}."
+    else:
+        message = f"Your alphas are right for {t} of {case.T} rounds, up to the first wrong stump."
+    raise Failure(message, run.diagnosis(t, state), credit=t / case.T / 2)
+
+
+@rubric.check(points=2)
+def error_bound(case: Case, boosted: Answer) -> None:
+    """The training error stays under the bound of 3.3.1
+
+    The bound holds whenever each round's stump and alpha are right.
+    """
+    run = Run.of(case, boosted)
+    errors = run.training_errors()[: len(case.bounds)]
+    if (over := np.flatnonzero(errors > case.bounds[: len(errors)])).size:
+        t, state = run.follow(case.states)
+        raise Failure(
+            f"After round {over[0] + 1} your training error is {errors[over[0]]:.3g}; the bound is "
+            f"{case.bounds[over[0]]:.3g}.",
+            run.diagnosis(t, state) if state else (),
+        )
+    run.require_all_rounds()
+
+
+@rubric.check(points=4)
+def labels(case: Case, labels: Answer) -> None:
+    """predict labels the test points
+
+    It is given the course's alphas and stumps, so this does not depend on your other functions.
+    """
+    given = labels.vector(len(case.rows))
+    wrong = np.where(case.tied, ~np.isin(given, (-1, 0, 1)), given != case.labels)
+    if wrong.any():
+        row = np.flatnonzero(wrong)[0]
+        raise Failure(
+            f"{wrong.sum()} of {len(given)} labels are wrong. Row {row} gets {given[row]:g}; "
+            f"expected {case.labels[row]:g}.",
+            WEIGHT.matches(given[~case.tied], case.label_slips),
+        )
+
+
+@rubric.figures(when=lambda case: case.shown)
+def training_error(case: Case, boosted: Answer) -> Iterator[Figure]:
+    run = Run.of(case, boosted)
+    alpha = max(alpha for alpha, _ in case.states[0]["moves"].values())
+    yield Figure("first alpha", f"{run.alphas[0]:.4f}", f"{alpha:.4f}")
+    yield Figure("training error", f"{run.training_errors()[-1]:g}", f"<= {case.bounds[-1]:.2g}")
+    if len(case.bounds) < case.T:
+        yield Figure("rounds judged (the data has many ties)", "", str(len(case.bounds)))
+
+
+@rubric.figures(when=lambda case: case.shown)
+def test_labels(case: Case, labels: Answer) -> Iterator[Figure]:
+    counts = (np.sum(each[~case.tied] > 0) for each in (labels.vector(len(case.rows)), case.labels))
+    yield Figure("test points labelled +1", *map(str, counts))
+
+
+def read_stumps(stumps: Answer, X: np.ndarray) -> np.ndarray:
+    table = stumps.matrix(columns=4, finite=False)  # an infinite threshold is a constant stump
+    dims, sides, d = table[:, 0], table[:, 2:], X.shape[1]
+    if not (valid := np.isin(dims, np.arange(d))).all():
+        like = {
+            "dim_from_one": np.isin(dims, np.arange(1, d + 1)).all(),
+            "fields_out_of_order": np.isin(table[:, 1], np.arange(d)).all(),
+        }
+        raise Failure(f"A stump has dim {dims[~valid][0]:g}; expected 0 to {d - 1}.", _true(like))
+    if not (valid := np.isin(sides, (-1, 1))).all():
+        like = {"zero_one_labels": np.isin(sides, (0, 1)).all()}
+        raise Failure(
+            f"A stump has the label {sides[~valid][0]:g}; expected -1 or +1.", _true(like)
+        )
+    return table
+
+
+@dataclass(frozen=True)
+class Run:
+    """What `adaboost` returned."""
+
+    case: Case
+    alphas: np.ndarray
+    stumps: np.ndarray
+    labels: np.ndarray  # that each of the first T stumps gives each training point
+    keys: list[str]
+
+    @classmethod
+    def of(cls, case: Case, boosted: Answer) -> "Run":
+        first, second = boosted.items(2)
+        try:
+            alphas = first.vector(finite=False)  # a mistake may overflow only in later rounds
+        except Failure as failure:
+            failure.like = ["results_swapped"] * first.is_matrix(columns=4)
+            raise
+        stumps = read_stumps(second, case.X)
+        if len(alphas) != len(stumps) or not len(alphas):
+            raise Failure(
+                f"You return {len(alphas)} alphas and {len(stumps)} stumps; expected "
+                f"{case.T} of each."
+            )
+        labels = labellings(stumps[: case.T], case.X)
+        return cls(case, alphas, stumps, labels, [labelling_key(each) for each in labels])
+
+    def follow(self, states: list[Any], judged: bool = False) -> tuple[int, Any]:
+        """The round and the state at which the run leaves these paths; no state if it stays."""
+        state = states[0]
+        for t, key in enumerate(self.keys):
+            if not state["moves"]:
+                return t, None
+            if key not in state["moves"]:
+                return t, state
+            alpha, following = state["moves"][key]
+            error = abs(self.alphas[t] - alpha)
+            if not (WEIGHT.allows(error) if judged else error <= WEIGHT.limit):
+                return t, state
+            state = states[following]
+        return len(self.keys), None
+
+    def require_all_rounds(self) -> None:
+        if (done := len(self.keys)) < self.case.T:
+            message = f"This holds for the {done} rounds that you return; expected {self.case.T}."
+            raise Failure(message, credit=done / self.case.T)
+
+    def training_errors(self) -> np.ndarray:
+        """After each round. A tied vote is not held against the student."""
+        agreement = self.alphas[: len(self.keys), None] * self.labels * self.case.y
+        right = (np.cumsum(agreement, axis=0) > -1e-9) & agreement.any()
+        return 1 - right.mean(axis=1)
+
+    def diagnosis(self, t: int, state: Any) -> list[str]:
+        """The known mistakes that would leave the right path here."""
+        case, move = self.case, state["moves"].get(self.keys[t])
+        if move and t == 0:
+            if abs(self.alphas.sum() - 1) < 1e-9:
+                return ["alphas_normalised"]
+            if like := WEIGHT.matches(self.alphas[0] / move[0], _ALPHA_FACTORS):
+                return like
+            if WEIGHT.matches(self.alphas[0], case.guarded_alphas, scale=0.1):
+                return ["alpha_guard"]
+        walks = {name: self.follow(states) for name, states in case.mistaken_paths.items()}
+        if like := [n.partition("/")[0] for n, (far, off) in walks.items() if not off and far > t]:
+            return like
+        dividing = self.stumps[: case.T][np.ptp(self.labels, axis=1) > 0]
+        signs = {
+            "one_polarity": len(set(dividing[:, 2])) == 1 and len(dividing) > 8,
+            "dimension_skipped": len(set(dividing[:, 0])) < case.X.shape[1],
+            "stump_not_reused": len(np.unique(self.stumps, axis=0)) == len(self.stumps)
+            and not set(state["moves"]).isdisjoint(self.keys[:t]),
+        }
+        return _true(signs) if not move and len(set(self.keys)) > 2 else []
+
+
+def _why_missing(missing: list[tuple[int, int]], table: np.ndarray, case: Case) -> list[str]:
+    X, dims = case.X, set(table[:, 0])
+    counts = [case.splits[case.splits[:, 0] == dim, 1] for dim in range(X.shape[1])]
+    thresholds = [np.unique(table[table[:, 0] == dim, 1]) for dim in range(X.shape[1])]
+    if len(table) and all(dim not in dims for dim, _ in missing):
+        return ["dimension_skipped"] * (len(X) > 2)
+    if all(count in counts[dim][[0, -1]] for dim, count in missing):
+        return ["end_split_missing"]
+    between_rows = ((X[:-1] + X[1:]) / 2).T
+    signs = {
+        "unsorted_values": all(
+            np.isin(t, b).all() for t, b in zip(thresholds, between_rows, strict=True)
+        ),
+        "threshold_grid": all(len(t) > 2 and _on_grid(t[np.isfinite(t)]) for t in thresholds),
+    }
+    return _true(signs)[:1] if len(table) else []
+
+
+def _on_grid(values: np.ndarray) -> bool:
+    steps = np.diff(values)
+    return bool(np.allclose(steps, steps[:1]) or np.allclose(values, values.round(2), 0, 1e-9))
+
+
+def _true(signs: dict[str, Any]) -> list[str]:
+    return [name for name, seen in signs.items() if seen]

@@ -1,0 +1,439 @@
+"""The rubric for svm.py (hw2 5.2). Every number is recomputed from the solution returned."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from autograder.kit import Answer, Case, Failure, Figure, Mistake, Rubric, Tolerance, distance
+from checks.optimality import (
+    distance_from_margin,
+    require_between,
+    require_box_and_balance,
+    require_no_ridge,
+    tolerance_slips,
+)
+
+OBJECTIVE = Tolerance("objective, relative", 5e-3)
+REPORTED = Tolerance("reported objective against the recomputed one, relative", 5e-3)
+BETA = Tolerance("beta, relative in norm", 2e-2)
+BETA0 = Tolerance("beta0, in margins", 2e-2)
+SLACKNESS = Tolerance("alpha off the bound that its margin implies, over C", 5e-2)
+RATE = Tolerance("error rate, in points", 0.3)
+ALIKE = Tolerance("likeness to a known mistake", 1e-2)
+
+SUPPORT_CUT_OFF = 1e-3  # of the largest alpha; the expected interval allows for the choice
+
+MISTAKES: dict[str, str | Mistake] = {
+    "dense_primal": Mistake(
+        "The primal has a variable for each word, so dense matrices take gigabytes. Build H and A "
+        "as sparse matrices (scipy.sparse).",
+        r"^svm_primal: MemoryError: .*shape \(\d{4,}, \d{4,}\)",
+    ),
+    "unbounded_primal": Mistake(
+        "Nothing stops your primal objective from falling for ever. Check the bound on the slack "
+        "variables, and the signs in the constraints.",
+        "^svm_primal: .*unbounded",
+    ),
+    "no_upper_bound": Mistake(
+        "Your alphas have no upper bound, which makes it a hard-margin SVM.",
+        "^svm_dual: .*unbounded",
+    ),
+    "shape_mismatch": Mistake(
+        "Two arrays do not fit. Look for (n, 1) against (n,), and for `*` where `@` is meant; on "
+        "a sparse array, `*` multiplies entry by entry.",
+        "broadcast|[Ii]nconsistent shapes|dimension mismatch|not aligned|mismatch in its core",
+    ),
+    "bias_regularised": "Your objective penalises beta0 along with beta. Only beta belongs there.",
+    "bias_left_out": "Your beta0 is held at 0: it is left out, or a bound keeps it from "
+    "being negative.",
+    "bias_sign": "Your beta0 has the wrong sign. The classifier is x.beta + beta0.",
+    "weights_bounded": "You keep beta from being negative. Only the slacks are bounded.",
+    "c_ignored": "You solve the problem for C = 1, whatever C is given.",
+    "c_over_n": "You use C / n in place of C. The slacks are summed, not averaged.",
+    "c_inverted": "You use 1 / C in place of C.",
+    "half_misplaced": "Your quadratic term is off by a factor of 2. quadprog puts in the 1/2 "
+    "itself, and other solvers may not.",
+    "squared_slack": "You penalise the squares of the slacks. The handout sums the "
+    "slacks themselves.",
+    "objective_without_slack": "Your objective leaves out the slack term.",
+    "objective_without_c": "Your objective sums the slacks without the factor C.",
+    "objective_without_half": "The objective that you report lacks the 1/2 on its quadratic term.",
+    "objective_term_missing": "The dual objective that you report has only one of its two terms.",
+    "no_equality_constraint": "Your dual lacks the constraint that comes from beta0.",
+    "labels_left_out": "The quadratic term of your dual does not use the labels of both points.",
+    "linear_term_sign": "Your alphas are all 0. quadprog minimises, so check the sign of f.",
+    "large_ridge": "The ridge that you add to H is large enough to change the answer. None is "
+    "needed, and 1e-6 or less does no harm.",
+    "alpha_scale": "Your alphas are in another scale. Each lies between 0 and C.",
+    "signed_alpha": "You return alpha times the label. Return alpha itself.",
+    "beta_without_labels": "Your beta adds up the support vectors without their labels.",
+    "beta_from_free_only": "Your beta leaves out the support vectors at C. They all count.",
+    "bias_from_all_support": "Your beta0 is the average over all support vectors, including those "
+    "at C. Equation 9 holds only for 0 < alpha < C.",
+    "bias_from_bound_vector": "Your beta0 comes from a support vector at C, which is not on the "
+    "margin. Equation 9 holds only for 0 < alpha < C.",
+    "no_alpha_tolerance": "Your beta0 counts points whose alpha is 0 but for rounding. A solver "
+    "never returns exact bounds, so compare with a tolerance well above its accuracy.",
+    "bias_without_label": "Your beta0 leaves out a label. Equation 9 has both y_i and y_j.",
+    "bias_from_extremes": "Your beta0 is halfway between the classes' extreme points, which holds "
+    "only for a hard margin.",
+    "accuracy": "You return the fraction that is right. Return the fraction that is wrong.",
+    "rate_not_a_fraction": "You return a count or a percentage. Return a fraction from 0 to 1.",
+    "bias_unused": "You leave beta0 out of the decision value, or subtract it.",
+    "column_against_row": "You compare an (n, 1) array with an (n,) one, which gives n "
+    "x n results.",
+    "margin_as_error": "You count points inside the margin as misclassified, though they are on "
+    "the right side.",
+    "indices_from_one": "Your indices count from 1. They should count from 0.",
+    "margin_without_labels": "You compare f(x) itself with the cut-off, without the label.",
+    "no_margin_tolerance": "You count points on the margin as within it. The cut-off is 1 - 1e-4.",
+    "geometric_margin": "You divide by the length of beta. The margin here is y f(x), unscaled.",
+}
+rubric = Rubric("Soft-margin SVM (hw2 5.2)", MISTAKES)
+
+
+@rubric.check(points=4.5)
+def primal_objective(case: Case, primal: Answer) -> None:
+    """The primal solution is optimal
+
+    Compare your H, f and constraints with equations 6 to 8, one variable at a time.
+    """
+    beta, beta0 = read_classifier(case, primal)
+    value = best_primal_value(case, beta, beta0)
+    like = primal_slips(case, primal)
+    if not OBJECTIVE.allows(value / case.optimum - 1):
+        raise Failure(
+            f"Your beta has objective {value:.6g}; the optimum is {case.optimum:.6g}.", like
+        )
+    if not BETA.allows(error := beta_distance(beta, case.beta)):
+        raise Failure(f"Your beta is {error:.1%} away from the optimal one.", like)
+
+
+@rubric.check(points=2)
+def primal_feasible(case: Case, primal: Answer) -> None:
+    """The primal objective that you report is that of a feasible point
+
+    It should be equation 6 at your beta and beta0, with the slacks that the constraints demand.
+    """
+    beta, beta0 = read_classifier(case, primal)
+    reported, (norm, slack) = primal["objective"].number(), primal_terms(case, beta, beta0)
+    if not beta.any():
+        raise Failure("Your beta is all zeros, so there is no solution to check.")
+    if not REPORTED.allows(reported / (norm + slack) - 1):
+        slips = {
+            "objective_without_slack": norm,
+            "objective_without_c": norm + slack / case.C,
+            "objective_without_half": 2 * norm + slack,
+        }
+        raise Failure(
+            f"You report {reported:.6g}, but your beta and beta0 give {norm + slack:.6g}.",
+            primal_slips(case, primal) or REPORTED.matches(reported, slips),
+        )
+
+
+@rubric.check(points=1.5)
+def primal_beta0(case: Case, primal: Answer) -> None:
+    """The primal beta0 is right
+
+    Check which variable you read it from, and that nothing bounds or penalises it.
+    """
+    beta0 = primal["beta0"].number()
+    if not BETA0.allows(beta0 - case.beta0):
+        message = f"Your beta0 is {beta0:.4f}; expected {case.beta0:.4f}."
+        raise Failure(message, primal_slips(case, primal))
+
+
+@rubric.check(points=2)
+def dual_feasible(case: Case, dual: Answer) -> None:
+    """alpha meets the dual's constraints
+
+    Each constraint of the dual comes from one group of primal variables.
+    """
+    alpha = read_alpha(case, dual)
+    require_box_and_balance(alpha, case.y, case.C, "C", dual_slips(case, alpha))
+
+
+@rubric.check(points=4)
+def dual_objective(case: Case, dual: Answer) -> None:
+    """The dual solution is optimal
+
+    Compare your H and f with the dual that you derived in 5.1.
+    """
+    alpha = read_alpha(case, dual)
+    require_no_ridge(margins(case, case.alpha_to_beta @ alpha, 0), alpha, case.y, case.C)
+    value, like = dual_value(case, alpha), dual_slips(case, alpha)
+    if not OBJECTIVE.allows(value / case.optimum - 1):
+        raise Failure(
+            f"Your alpha has objective {value:.6g}; the optimum is {case.optimum:.6g}.", like
+        )
+    if not BETA.allows(error := beta_distance(case.alpha_to_beta @ alpha, case.beta)):
+        raise Failure(
+            f"The beta that your alpha implies is {error:.1%} from the optimal one.", like
+        )
+
+
+@rubric.check(points=1)
+def dual_reported(case: Case, dual: Answer) -> None:
+    """The dual objective that you report is that of your alpha
+
+    Either sign is fine.
+    """
+    alpha = read_alpha(case, dual)
+    reported, value = abs(dual["objective"].number()), abs(dual_value(case, alpha))
+    if not REPORTED.allows(reported / value - 1):
+        linear, quadratic = alpha.sum(), alpha.sum() - dual_value(case, alpha)
+        slips = {
+            "objective_term_missing/quadratic": linear,
+            "objective_term_missing/linear": quadratic,
+            "objective_without_half": abs(linear - 2 * quadratic),
+        }
+        raise Failure(
+            f"You report {reported:.6g}, but your alpha gives {value:.6g}.",
+            dual_slips(case, alpha) or REPORTED.matches(reported, slips),
+        )
+
+
+@rubric.check(points=1.5)
+def dual_beta(case: Case, dual: Answer) -> None:
+    """The dual beta follows from your alpha
+
+    Use the expression for the weight vector that you derived in 5.1.
+    """
+    alpha, beta = read_alpha(case, dual), dual["beta"].vector(len(case.beta))
+    if not BETA.allows(error := beta_distance(beta, case.alpha_to_beta @ alpha)):
+        raise Failure(
+            f"Your beta is {error:.1%} away from the one that your alpha implies.",
+            dual_slips(case, alpha) or ALIKE.matches(beta, case.beta_slips),
+        )
+
+
+@rubric.check(points=2.5)
+def dual_beta0(case: Case, dual: Answer) -> None:
+    """The dual beta0 puts the free support vectors on the margin
+
+    Equation 9 holds only for a support vector with 0 < alpha < C, by more than rounding.
+    """
+    alpha, beta0 = read_alpha(case, dual), dual["beta0"].number()
+    # Judged by the student's own alpha, or own beta, so that a mistake there is not charged twice.
+    error, everyone = abs(beta0 - case.beta0), [case.y != 0]
+    for beta in (case.alpha_to_beta @ alpha, dual["beta"].vector(len(case.beta))):
+        offsets = case.y * (margins(case, beta, beta0) - 1)
+        error = min(error, distance_from_margin(offsets, alpha, case.C, everyone, not shown(case)))
+    if not BETA0.allows(error):
+        raise Failure(
+            f"Your beta0 is {beta0:.4f}; expected {case.beta0:.4f}.",
+            dual_slips(case, alpha)
+            or bias_slips(case, beta0)
+            or tolerance_slips(offsets, alpha, case.C, everyone),
+        )
+
+
+@rubric.check(points=0.75)
+def duality_gap(case: Case, primal: Answer, dual: Answer) -> None:
+    """The primal and the dual objective meet
+
+    They do when both solutions are optimal, so mend those first.
+    """
+    upper = best_primal_value(case, *read_classifier(case, primal))
+    lower = dual_value(case, read_alpha(case, dual))
+    if not OBJECTIVE.allows((upper - lower) / case.optimum / 2):
+        raise Failure(f"Your primal gives {upper:.6g} and your dual {lower:.6g}; expected no gap.")
+
+
+@rubric.check(points=0.75)
+def betas_agree(case: Case, primal: Answer, dual: Answer) -> None:
+    """The primal and the dual give the same beta
+
+    Their scatter plot should be the diagonal, with a correlation of 1.
+    """
+    first, second = (answer["beta"].vector(len(case.beta)) for answer in (primal, dual))
+    if not BETA.allows(beta_distance(first, second) / 2):
+        raise Failure(
+            f"Your two betas differ by {beta_distance(first, second):.1%}, with a correlation of "
+            f"{correlation(first, second):.4f}; expected them to be equal."
+        )
+
+
+@rubric.check(points=0.5)
+def support_vectors(case: Case, dual: Answer) -> None:
+    """The number of support vectors is right
+
+    Only points on or inside the margin have alpha above 0.
+    """
+    alpha = read_alpha(case, dual)
+    count = int(np.sum(alpha > SUPPORT_CUT_OFF * alpha.max()))
+    require_between(count, case.support_interval, "support vectors", dual_slips(case, alpha))
+
+
+@rubric.check(points=1)
+def dual_variables(case: Case, dual: Answer) -> None:
+    """Points within the margin have alpha = C, and points beyond it 0
+
+    This is complementary slackness, and holds at the optimum.
+    """
+    alpha = read_alpha(case, dual)
+    errors = np.where(case.surely_inside, case.C - alpha, alpha * case.surely_outside) / case.C
+    worst = int(np.abs(errors).argmax())
+    if not SLACKNESS.allows(errors[worst]):
+        expected = case.C if case.surely_inside[worst] else 0
+        raise Failure(
+            f"Point {worst} has y f(x) = {margins(case, case.beta, case.beta0)[worst]:.3f} at the "
+            f"optimum, and your alpha for it is {alpha[worst]:.4g}; expected {expected:g}.",
+            dual_slips(case, alpha),
+        )
+
+
+@rubric.check(points=1)
+def training_error(case: Case, training_rate: Answer) -> None:
+    """error_rate is right on the training data
+
+    It is given the course's beta and beta0, so this does not depend on your solvers.
+    """
+    require_rate(training_rate.number(), **case.training)
+
+
+@rubric.check(points=1)
+def test_error(case: Case, test_rate: Answer) -> None:
+    """error_rate is right on test data
+
+    It is given the course's beta and beta0, so this does not depend on your solvers.
+    """
+    require_rate(test_rate.number(), **case.test)
+
+
+@rubric.check(points=1)
+def misclassified(case: Case, points: Answer) -> None:
+    """margin_points finds the misclassified points
+
+    They are those on the wrong side of the boundary.
+    """
+    require_rows(points["misclassified"].indices(), "misclassified", **case.misclassified)
+
+
+@rubric.check(points=1)
+def within_margin(case: Case, points: Answer) -> None:
+    """margin_points finds the points within the margin
+
+    They are those with y f(x) < 1 - 1e-4.
+    """
+    require_rows(points["within_margin"].indices(), "within the margin", **case.within_margin)
+
+
+def shown(case: Case) -> bool:
+    return "X_test" in case.known
+
+
+@rubric.figures(when=shown)
+def primal_figures(case: Case, primal: Answer) -> Iterator[Figure]:
+    yield Figure("primal objective", f"{primal['objective'].number():.4f}", f"{case.optimum:.4f}")
+    yield Figure("primal beta0", f"{primal['beta0'].number():.4f}", f"{case.beta0:.4f}")
+
+
+@rubric.figures(when=shown)
+def dual_figures(case: Case, dual: Answer) -> Iterator[Figure]:
+    yield Figure("dual objective", f"{abs(dual['objective'].number()):.4f}", f"{case.optimum:.4f}")
+    beta, beta0 = read_classifier(case, dual)
+    yield Figure("dual beta0", f"{beta0:.4f}", f"{case.beta0:.4f}")
+    inside = margins(case, case.beta, case.beta0) < 1 - 1e-4
+
+    def describe(alpha: np.ndarray, beta: np.ndarray, beta0: float) -> dict[str, str]:
+        training = margins(case, beta, beta0)
+        test = case.y_test * (case.X_test @ beta + beta0)
+        duals = [f"{pick(alpha[inside]):.3f}" for pick in (np.min, np.max) if inside.any()]
+        return {
+            "support vectors (alpha > 1e-5)": str(np.sum(alpha > 1e-5)),
+            "training errors": f"{np.sum(training < 0)} of {len(training)}",
+            "test errors": f"{np.sum(test < 0)} of {len(test)}",
+            "points within the margin": str(np.sum(training < 1 - 1e-3)),
+            "alpha of those points": " to ".join(dict.fromkeys(duals)),
+        }
+
+    expected = describe(case.alpha, case.beta, case.beta0)
+    for label, yours in describe(dual["alpha"].vector(len(case.y)), beta, beta0).items():
+        yield Figure(label, yours, expected[label])
+
+
+@rubric.figures(when=shown)
+def agreement_figures(case: Case, primal: Answer, dual: Answer) -> Iterator[Figure]:
+    betas = (answer["beta"].vector(len(case.beta)) for answer in (primal, dual))
+    yield Figure("correlation of the two betas", f"{correlation(*betas):.6f}", "1.000000")
+
+
+def read_classifier(case: Case, answer: Answer) -> tuple[np.ndarray, float]:
+    return answer["beta"].vector(len(case.beta)), answer["beta0"].number()
+
+
+def read_alpha(case: Case, dual: Answer) -> np.ndarray:
+    alpha = dual["alpha"].vector(len(case.y))
+    if np.abs(alpha).max() < 1e-3 * case.alpha.max():  # feasible, but not an attempt at a solution
+        message = (
+            f"Your alphas are all under {np.abs(alpha).max():.1g}; expected up to "
+            f"{case.alpha.max():.4g}."
+        )
+        raise Failure(message, "linear_term_sign")
+    return alpha
+
+
+def margins(case: Case, beta: np.ndarray, beta0: float) -> np.ndarray:
+    return case.alpha_to_beta.T @ beta + case.y * beta0
+
+
+def primal_terms(case: Case, beta: np.ndarray, beta0: float) -> tuple[float, float]:
+    return beta @ beta / 2, case.C * np.maximum(0, 1 - margins(case, beta, beta0)).sum()
+
+
+def best_primal_value(case: Case, beta: np.ndarray, beta0: float) -> float:
+    """With the right bias if that is better, since a wrong one is charged on its own."""
+    return min(sum(primal_terms(case, beta, bias)) for bias in (beta0, case.beta0))
+
+
+def dual_value(case: Case, alpha: np.ndarray) -> float:
+    return alpha.sum() - np.sum((case.alpha_to_beta @ alpha) ** 2) / 2
+
+
+def beta_distance(beta: np.ndarray, expected: np.ndarray) -> float:
+    return float(np.linalg.norm(beta - expected) / np.linalg.norm(expected))
+
+
+def correlation(first: np.ndarray, second: np.ndarray) -> float:
+    return float(np.corrcoef(first, second)[0, 1])
+
+
+def primal_slips(case: Case, primal: Answer) -> list[str]:
+    return ALIKE.matches(np.r_[read_classifier(case, primal)], case.primal_slips)
+
+
+def dual_slips(case: Case, alpha: np.ndarray) -> list[str]:
+    return ALIKE.matches(alpha, case.alpha_slips)
+
+
+def bias_slips(case: Case, beta0: float) -> list[str]:
+    if averaged := ALIKE.matches(beta0, case.beta0_slips, scale=0.5):
+        return averaged
+    return [name for name, each in case.beta0_by_point.items() if np.any(abs(each - beta0) < 2e-3)]
+
+
+def require_rate(rate: float, errors: int, rows: int, slips: dict[str, float]) -> None:
+    if not RATE.allows(rate * rows - errors):
+        raise Failure(
+            f"You return {rate:.6g}; expected {errors / rows:.6g}, which is {errors} of {rows}.",
+            [name.partition("/")[0] for name, slip in slips.items() if distance(rate, slip) < 1e-6],
+        )
+
+
+def require_rows(
+    given: np.ndarray, what: str, must: np.ndarray, may: np.ndarray, slips: dict[str, np.ndarray]
+) -> None:
+    missing, extra = np.setdiff1d(must, given), np.setdiff1d(given, may)
+    if missing.size or extra.size:
+        example = f"{missing[0]} is missing" if missing.size else f"{extra[0]} does not belong"
+        optional = np.setdiff1d(may, must)
+        core = np.setdiff1d(given, optional)
+        raise Failure(
+            f"You list {len(given)} points as {what}; expected {len(may)}. Row {example}.",
+            [
+                name.partition("/")[0]
+                for name, rows in slips.items()
+                if np.array_equal(core, np.setdiff1d(rows, optional))
+            ],
+        )
