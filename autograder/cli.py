@@ -45,12 +45,30 @@ def _parser() -> argparse.ArgumentParser:
         "--metadata", type=Path, metavar="FILE", help="Gradescope's submission_metadata.json"
     )
 
+    check = command("check", "Run the visible checks on your own work.", *_COURSE, "--time-limit")
+    check.add_argument("folder", type=Path, nargs="?", default=Path(), help="default: this one")
+    check.add_argument("--watch", action="store_true", help="check again on every save")
+    check.add_argument(
+        "--zip", nargs="?", const="", metavar="FILE", help="also write a zip to upload"
+    )
+
+    handout = command("handout", "Build what students get.", *_COURSE, "--time-limit")
+    handout.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
+
+    package = command("package", "Build the zip for Gradescope.", *_COURSE, "--time-limit")
+    package.add_argument(
+        "-o", "--output", type=Path, default=Path("autograder.zip"), metavar="FILE"
+    )
+
     audit = command("audit", "Test the grader on labelled submissions and mutants.", *_SHARED)
     audit.add_argument("--submissions", type=Path, metavar="FOLDER", help="in place of audit/")
     audit.add_argument("--seeds", type=_count, default=1, metavar="N", help="try N sets of inputs")
     audit.add_argument("--quick", action="store_true", help="leave out the mutants")
 
     command("stubs", "Write student_template's stubs from the reference.", "--course", "--only")
+
+    inside = command("gradescope", "Run by the zip's scripts, on Gradescope.", "--no-isolation")
+    inside.add_argument("--build", action="store_true", help="warm up, and test the reference")
     return parser
 
 
@@ -70,6 +88,7 @@ def _seconds(text: str) -> float:
     return seconds
 
 
+_COURSE = ("--course", "--assignment", "--only", "--data")
 _SHARED: dict[str, dict[str, Any]] = {
     "--course": {"type": Path, "metavar": "FOLDER", "help": "a course other than the bundled one"},
     "--assignment": {"metavar": "NAME", "help": "one of the course's assignments (default: all)"},

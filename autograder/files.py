@@ -7,6 +7,8 @@ from pathlib import Path
 
 import platformdirs
 
+from autograder.errors import StaffError
+
 ENGINE = Path(__file__).resolve().parent
 # A wheel carries the course inside the package; a clone, a zip or a handout has it alongside.
 BUNDLED_COURSE = ENGINE / "bundled" if (ENGINE / "bundled").is_dir() else ENGINE.parent
@@ -24,6 +26,15 @@ def digest(*parts: bytes | str) -> str:
         total.update(b"%d:" % len(data))
         total.update(data)
     return total.hexdigest()[:32]
+
+
+def write_folder(folder: Path, files: dict[str, bytes]) -> None:
+    """Make a new folder of these files. One that is in use may hold somebody's work."""
+    if folder.exists() and any(folder.iterdir()):
+        raise StaffError(f"{folder} is not empty; remove it, or choose another folder")
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
 
 
 def write_whole(path: Path, data: bytes | str) -> None:

@@ -182,7 +182,8 @@ def experiment(case: Case, trained: Answer) -> Iterator[Figure]:
         test = errors(case.test_expansion, case.y_test, alpha, w0) / len(case.y_test)
         return {
             "objective": f"{objective_of(case, alpha):.4e}",
-            "rho, w0": f"{rho:.3e}, {w0:.3e}",
+            "rho": f"{rho:.4e}",
+            "w0": f"{w0:.4e}",
             "support vectors": str(np.sum(alpha > 1e-6)),
             "training errors": str(errors(case.expansion, case.y, alpha, w0)),
             "test error": f"{test:.3f}",
@@ -193,7 +194,7 @@ def experiment(case: Case, trained: Answer) -> Iterator[Figure]:
     for label, yours in describe(alpha, trained["w0"].number(), trained["rho"].number()).items():
         yield Figure(label, yours, expected[label])
     if not stable(case) and objective_of(case, alpha) > 1.01 * case.optimum:
-        yield Figure("your solver may have stopped early", "", "no points depend on it")
+        yield Figure("your solver may have stopped early; that costs no points here", "", "")
 
 
 def read_alpha(case: Case, trained: Answer) -> np.ndarray:

@@ -60,7 +60,7 @@ def distance_from_margin(
     spans = [offsets[sure & group] for group in groups]
     error = max(max(s.min(), -s.max(), 0) if s.size else np.inf for s in spans)
     if error <= _SAME:
-        return float(error)
+        return 0
     cut_offs = np.r_[_USUAL_CUT_OFFS, _USUAL_CUT_OFFS * upper, _USUAL_CUT_OFFS * alpha.max()]
     lows = {row.tobytes(): row for row in alpha > cut_offs[:, None]}
     highs = {row.tobytes(): row for row in alpha < upper - cut_offs[:, None]}

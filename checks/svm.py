@@ -16,7 +16,7 @@ from checks.optimality import (
 OBJECTIVE = Tolerance("objective, relative", 5e-3)
 REPORTED = Tolerance("reported objective against the recomputed one, relative", 5e-3)
 BETA = Tolerance("beta, relative in norm", 2e-2)
-BETA0 = Tolerance("beta0, in margins", 2e-2)
+BETA0 = Tolerance("beta0, in margins", 1e-2)
 SLACKNESS = Tolerance("alpha off the bound that its margin implies, over C", 5e-2)
 RATE = Tolerance("error rate, in points", 0.3)
 ALIKE = Tolerance("likeness to a known mistake", 1e-2)

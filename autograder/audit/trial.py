@@ -77,7 +77,6 @@ class Examiner:
             grading = Grading(upload, problem.course, [problem], outcomes).run(
                 self._sandbox, in_turn
             )
-        jobs = (job for attempt in grading.attempts.values() for job in attempt.jobs)
-        self._outcomes[labelled] = {j.key: outcomes[j.key] for j in jobs if j.key in outcomes}
+        self._outcomes[labelled] = grading.current_outcomes()
         with recording() as measured:
             return Trial(labelled, grading.result().problems[0], measured)

@@ -16,6 +16,8 @@ def course_from(arguments: Namespace) -> Course:
     return load_course(options_from(arguments))
 
 
-def sandbox_for(course: Course, arguments: Namespace, *secrets: Path | None) -> Sandbox:
+def sandbox_for(
+    course: Course, arguments: Namespace, *secrets: Path | None, disposable: bool = False
+) -> Sandbox:
     paths = filter(None, [course.root, course.data, *secrets])
-    return Sandbox(paths, isolate=not arguments.no_isolation)
+    return Sandbox(paths, isolate=not arguments.no_isolation, disposable=disposable)

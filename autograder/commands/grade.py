@@ -1,25 +1,50 @@
 """autograder grade"""
 
+import json
 import sys
 from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autograder.commands.common import course_from, sandbox_for
 from autograder.files import write_whole
 
+if TYPE_CHECKING:
+    from autograder.grading.schedule import Schedule
 
-def run(arguments: Namespace) -> int:
+
+def run(
+    arguments: Namespace, schedule: "Schedule | None" = None, container: Path | None = None
+) -> int:
+    """`container` is the grader's home in a throwaway container, whose permissions may change."""
     course = course_from(arguments)
-    with sandbox_for(course, arguments, arguments.submission, arguments.metadata) as sandbox:
+    secrets = arguments.submission, arguments.metadata, arguments.json
+    with sandbox_for(course, arguments, *secrets, container, disposable=bool(container)) as sandbox:
         # Imported here, so that this process and the sandbox's load their libraries at once.
         from autograder.course.problem import load_problems
         from autograder.grading.pictures import draw_pictures
         from autograder.grading.pipeline import Grading
+        from autograder.grading.schedule import side_by_side
+        from autograder.policy.lateness import with_late_policy
+        from autograder.policy.metadata import read_metadata
+        from autograder.policy.rate_limit import results_if_over_limit
         from autograder.report import gradescope, terminal
 
+        metadata = arguments.metadata and read_metadata(arguments.metadata)
+        per_day = course.assignment.submissions_per_day
+        if metadata and (previous := results_if_over_limit(metadata, per_day)):
+            if arguments.json:
+                write_whole(arguments.json, json.dumps(previous))
+            print(previous["output"].partition("\n")[0])
+            return 0
         problems = load_problems(course)
         sandbox.isolation()
-        grading = Grading(arguments.submission, course, problems).run(sandbox)
+        grading = Grading(arguments.submission, course, problems)
+        grading.run(sandbox, schedule or side_by_side)
+
     result = grading.result(draw_pictures if arguments.json or arguments.html else None)
+    if metadata:
+        result = with_late_policy(result, course.assignment, metadata.submitted, metadata.due)
     if arguments.json:
         write_whole(arguments.json, gradescope.results_json(result))
     if arguments.html:

@@ -1,6 +1,5 @@
 """Builds a problem's cases once, and keeps them until something that they depend on changes."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +13,6 @@ from autograder.kit import Call, Case, Source
 
 SHIPPED = ".cases"  # the folder in which a handout or a Gradescope zip carries its cases
 KEPT_FILES = 100
-_IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import +(\([^)]*\)|.*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ def visible_only_path(root: Path, problem: str) -> Path:
 
 def stored_name(course: Course, problem: str) -> str:
     """A file name that changes with the seeds, the data, or any code that builds the cases."""
-    code = _closure(course.root, [f"checks.cases.{problem}", "checks.cases.generators"])
+    code = modules.closure(course.root, [f"checks.cases.{problem}", "checks.cases.generators"])
     data = filter(None, course.data_files(problem).values())
     files = [*code, *data, ENGINE / "wire.py", ENGINE / "kit" / "cases.py", Path(__file__)]
     contents = (path.read_bytes() for path in files)
@@ -77,9 +75,8 @@ def load_cases(course: Course, problem: str) -> Cases:
 
 def source_for(course: Course, problem: str) -> Source:
     files, module = course.data_files(problem), "checks.cases.generators"
-    has_generators = files and modules.path_of(course.root, module).exists()
-    generators = modules.load(course.root, module, "GENERATORS") if has_generators else {}
-    return Source(course.seed, course.secret_seed, files, generators)
+    found = modules.load(course.root, module, "GENERATORS", optional=True) if files else None
+    return Source(course.seed, course.secret_seed, files, found or {})
 
 
 def _build(course: Course, problem: str) -> bytes:
@@ -91,19 +88,3 @@ def _build(course: Course, problem: str) -> bytes:
         return Cases(cases, generated).dumps()
     except (TypeError, KeyError, AttributeError) as error:
         raise StaffError(f"checks/cases/{problem}.py: a case is malformed: {error}") from error
-
-
-def _closure(root: Path, wanted: list[str]) -> list[Path]:
-    """The course files of these modules, and of all that they import."""
-    found: set[Path] = set()
-    while wanted:
-        module = wanted.pop()
-        for path in (modules.path_of(base, module) for base in (root, root / "student_template")):
-            if path.is_file() and path not in found:
-                found.add(path)
-                for package, listed in _IMPORT.findall(path.read_text("utf-8", "replace")):
-                    if dots := len(package) - len(package.lstrip(".")):
-                        package = ".".join([*module.split(".")[:-dots], package[dots:]])
-                    names = (f"{package}.{name}" for name in ["", *re.findall(r"[\w.]+", listed)])
-                    wanted += filter(None, (name.strip(".") for name in names))
-    return sorted(found)

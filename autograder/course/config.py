@@ -1,6 +1,7 @@
 """course.toml, and the command-line options that override it."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -14,6 +15,7 @@ from autograder.files import BUNDLED_COURSE
 from autograder.sandbox.protocol import Limits
 
 ALL = "all"
+SELF_CHECK = "selfcheck"  # the folder of a handout that holds its course and the engine
 _SCHEMA = Path(__file__).with_name("course.schema.json")
 
 
@@ -56,7 +58,7 @@ class Options:
     """What the command line chooses."""
 
     course: Path | None = None
-    assignment: str = ALL
+    assignment: str | None = None
     only: tuple[str, ...] = ()
     data: Path | None = None
     time_limit: float | None = None
@@ -107,7 +109,11 @@ def load_course(options: Options) -> Course:
         refused_imports=tuple(table.get("refused_imports", ())),
         problems=problems,
         assignments=assignments,
-        assignment=_chosen(options, table["name"], assignments),
+        assignment=_chosen(
+            replace(options, assignment=options.assignment or table.get("default_assignment", ALL)),
+            table["name"],
+            assignments,
+        ),
     )
     _check_data_folder(course)
     return course
@@ -152,28 +158,30 @@ def _assignment(name: str, table: dict[str, Any], problems: list[str], path: Pat
             raise StaffError(
                 f"{path}: assignments.{name}.problems: there is no [problems.{problem}]"
             )
+    try:
+        due = moment(table["due"]) if "due" in table else None
+    except ValueError as error:
+        raise StaffError(f"{path}: assignments.{name}.due: {error}") from error
     late = [LateStep(**step) for step in table.get("late", ())]
     return Assignment(
         name=name,
         title=table.get("title", name),
         problems=table["problems"],
         written=[WrittenPart(**part) for part in table.get("written", ())],
-        due=_moment(table["due"], f"{path}: assignments.{name}.due") if "due" in table else None,
+        due=due,
         late=sorted(late, key=lambda step: step.within_hours) if "late" in table else None,
         submissions_per_day=table.get("submissions_per_day"),
     )
 
 
-def _moment(text: str, key: str) -> datetime:
-    try:
-        moment = datetime.fromisoformat(text.replace("Z", "+00:00"))
-    except ValueError:
-        moment = None
-    if not moment or not moment.tzinfo:
-        raise StaffError(
-            f"{key} needs a date, time and UTC offset, as in 2026-10-10T23:59:00-04:00"
-        )
-    return moment
+def moment(text: str) -> datetime:
+    """Raises ValueError unless the text fixes an instant."""
+    with suppress(ValueError):
+        if (found := datetime.fromisoformat(text.strip().replace("Z", "+00:00"))).tzinfo:
+            return found
+    raise ValueError(
+        f"{text!r} needs a date, a time and a UTC offset, as in 2026-10-10T23:59:00-04:00"
+    )
 
 
 def _chosen(options: Options, title: str, assignments: dict[str, Assignment]) -> Assignment:
@@ -190,7 +198,7 @@ def _chosen(options: Options, title: str, assignments: dict[str, Assignment]) ->
     choices = assignments | {ALL: everything}
     if options.assignment not in choices:
         raise StaffError(f"no assignment {options.assignment!r}; choose from {', '.join(choices)}")
-    chosen = choices[options.assignment]
+    chosen = choices[str(options.assignment)]
     for name in options.only:
         if name not in chosen.problems:
             raise StaffError(

@@ -6,7 +6,7 @@ from functools import cached_property
 from types import CodeType
 
 from autograder.course import modules
-from autograder.course.case_store import load_cases, visible_only_path
+from autograder.course.case_store import load_cases
 from autograder.course.config import Course
 from autograder.errors import StaffError, course_code
 from autograder.kit import Case, Gallery, Rubric
@@ -25,21 +25,21 @@ class Item:
 
 
 class Problem:
-    def __init__(self, course: Course, name: str) -> None:
+    def __init__(self, course: Course, name: str, visible_only: bool = False) -> None:
         self.course, self.name = course, name
         self.points = course.problems[name].points
         self.rubric: Rubric = modules.load(course.root, f"checks.{name}", "rubric")
         stored = load_cases(course, name)
-        self.cases, self.generated = stored.cases, stored.generated
+        self.cases = [case for case in stored.cases if not (visible_only and case.concealed)]
+        self.generated = stored.generated
         calls = (call for case in self.cases for call in case.calls.values())
         self.functions = list(dict.fromkeys(call.function for call in calls))
         with course_code(course.root):
             items = self._items()
         self.concealed_points = round(sum(item.points for item in items if item.concealed), 2)
         self.items = [item for item in items if item.cases]
-        in_handout = visible_only_path(course.root, name).exists()
         for item in items:
-            if not item.cases and not (item.concealed and in_handout):
+            if not item.cases and not (item.concealed and visible_only):
                 raise self._slip(item.check, f"no {'concealed' if item.concealed else 'visible'}")
 
     @cached_property
@@ -80,10 +80,8 @@ class Problem:
     @cached_property
     def pictures(self) -> list[Reader]:
         module = f"checks.pictures.{self.name}"
-        if not modules.path_of(self.course.root, module).is_file():
-            return []
-        gallery: Gallery = modules.load(self.course.root, module, "gallery")
-        return gallery.pictures
+        gallery: Gallery | None = modules.load(self.course.root, module, "gallery", optional=True)
+        return gallery.pictures if gallery else []
 
     def _items(self) -> list[Item]:
         """The rubric's points, scaled to the problem's and rounded so that they still add up."""
@@ -123,5 +121,5 @@ class Problem:
         )
 
 
-def load_problems(course: Course) -> list[Problem]:
-    return [Problem(course, name) for name in course.assignment.problems]
+def load_problems(course: Course, visible_only: bool = False) -> list[Problem]:
+    return [Problem(course, name, visible_only) for name in course.assignment.problems]

@@ -48,6 +48,11 @@ class Grading:
         schedule(list(self.attempts.values()), sandbox, self.outcomes)
         return self
 
+    def current_outcomes(self) -> Outcomes:
+        """Without those that belong to earlier versions of the code or the inputs."""
+        keys = (job.key for attempt in self.attempts.values() for job in attempt.jobs)
+        return {key: self.outcomes[key] for key in keys if key in self.outcomes}
+
     def result(self, painter: Painter | None = None) -> Result:
         """Judge the outcomes. Pictures are drawn only if there is a `painter`."""
         assignment = self.course.assignment

@@ -23,6 +23,7 @@ def results_json(result: Result) -> str:
             "output": _text(_summary(result)),
             "output_format": "text",  # the default would render students' text as HTML
             "stdout_visibility": "hidden",
+            "extra_data": {"grader_fault": result.has_grader_fault},
             "tests": tests,
         }
     )

@@ -39,7 +39,8 @@ def main(control_fd: int, workspace: str, policy: dict[str, Any] | None) -> None
             return
         preload(["numpy"])
         _send(control, {"isolation": confinement.name if confinement else "none"})
-        _Server(control, confinement).run()
+        with suppress(ConnectionResetError):  # the grader left before reading our greeting
+            _Server(control, confinement).run()
     finally:
         _kill_descendants()
         shutil.rmtree(workspace, ignore_errors=True)

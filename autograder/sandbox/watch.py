@@ -23,11 +23,12 @@ def supervise(
     """Wait at most `seconds` for the exit status. Also returns the limit that ended it, if any."""
     limits = request.limits
     started = call_started = time.monotonic()
-    current, cpu_before = -1, None
+    current, cpu, cpu_before = -1, 0.0, 0.0
     while (status := process.wait(POLL_SECONDS)) is None:
         now = time.monotonic()
         if current < (number := _call_number(folder)) < len(request.calls):
-            current, call_started, cpu_before = number, now, None
+            # A lone process has not been measured, but cannot have used more than the clock.
+            current, call_started, cpu_before = number, now, max(cpu, now - started)
         reason = None
         if now - started > seconds:
             reason = Kind.DEADLINE
@@ -35,9 +36,8 @@ def supervise(
             reason = Kind.WALL
         elif _holds_more_than(folder / protocol.SCRATCH, limits.output_mb * MB):
             reason = Kind.OUTPUT
-        elif current >= 0 and (limits.processes or now - call_started > 1):
+        elif current >= 0 and (limits.processes or now - call_started > limits.cpu_seconds):
             children, memory, cpu = _usage(process.pid, limits.processes)
-            cpu_before = cpu_before or cpu
             if children > limits.processes:
                 reason = Kind.PROCESSES
             elif memory > limits.memory_mb * MB:

@@ -42,6 +42,10 @@ class SourceFile:
     def is_notebook(self) -> bool:
         return ".ipynb" in self.path.name.lower()
 
+    @property
+    def is_in_inner_zip(self) -> bool:
+        return any(folder.suffix.lower() == ".zip" for folder in self.path.parents)
+
     @cached_property
     def cells(self) -> list[str]:
         """A notebook's cells, those without Python left empty; or the whole file as one."""

@@ -91,6 +91,7 @@ class Submission:
         """The other files, by each path under which `main` might import them. Nearest first."""
         paths: dict[str, SourceFile] = {}
         others = [file for file in self.files if not file.is_notebook and file is not main]
+        others.sort(key=lambda file: file.is_in_inner_zip)
         for folder in main.path.parents:
             for file in others:
                 if file.path.is_relative_to(folder):
@@ -117,6 +118,8 @@ class Submission:
             or [f for f in self.files if f.meant_name not in self.course.problems and is_work(f)]
             or named
         )
+        # A zip of an earlier version often lies beside the files themselves.
+        candidates = [file for file in candidates if not file.is_in_inner_zip] or candidates
         distinct = list({file.text.strip(): file for file in reversed(candidates)}.values())
         if len(distinct) > 1:
             listed = " and ".join(str(file.path) for file in distinct[::-1][:4])

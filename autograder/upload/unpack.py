@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from autograder.course.config import SELF_CHECK
 from autograder.errors import StaffError, UploadError
 
 MAX_FILES = 50_000  # a virtual environment with the course's libraries has about 15,000
@@ -19,7 +20,7 @@ MAX_INNER_ZIP_BYTES = 200 * 2**20
 MAX_DEPTH = 40
 MAX_ZIP_NESTING = 2
 
-_CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "dist-packages", "node_modules"}
+_CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "dist-packages", "node_modules", SELF_CHECK}
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
 _ADVICE = "Upload only your own source files."

@@ -8,7 +8,7 @@ import scipy.sparse as sp
 from numpy.random import Generator
 from scipy.io import savemat
 
-from checks.cases.boosting_paths import is_clear_cut
+from checks.cases.boosting_paths import is_clear_cut, paths
 
 Points = tuple[np.ndarray, np.ndarray]
 
@@ -82,7 +82,7 @@ def boosting_points(rng: Generator) -> bytes:
     y = np.repeat([-1, 1], 5)
     while True:
         X = np.c_[rng.permutation(19)[:10], rng.permutation(19)[:10]] + 1
-        if is_clear_cut(X, y, 50):
+        if paths(X, y, 1)[0]["least"] > 0.25 and is_clear_cut(X, y, 50):
             return _csv(np.c_[X, y])
 
 

@@ -8,6 +8,7 @@ import builtins
 import faulthandler
 import os
 import sys
+import threading
 from typing import Any, NoReturn
 
 from autograder.sandbox.guest.faults import Refused
@@ -46,6 +47,7 @@ def adapt_libraries() -> None:
     # A pool of threads gives the same results as a pool of processes.
     if multiprocessing := sys.modules.get("multiprocessing"):
         vars(multiprocessing)["Pool"] = _thread_pool
+        multiprocessing.context.BaseContext.Lock = _thread_lock
     if futures := sys.modules.get("concurrent.futures"):
         vars(futures)["ProcessPoolExecutor"] = _thread_executor
 
@@ -56,6 +58,10 @@ def _input(*_: Any) -> NoReturn:
 
 def _show(*_: Any, **__: Any) -> NoReturn:
     raise Refused("plt.show() waits for a window to be closed; plot outside the graded functions")
+
+
+def _thread_lock(_: Any) -> Any:
+    return threading.Lock()  # a lock between processes would be a file outside the scratch folder
 
 
 def _thread_pool(processes: Any = None, initializer: Any = None, initargs: Any = ()) -> Any:

@@ -1,9 +1,9 @@
 """Guards files by running as another user. It changes permissions: for containers only."""
 
-import errno
 import os
 import stat
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
 from autograder.sandbox.isolation.view import View
@@ -44,23 +44,21 @@ class OtherUser:
         self._passages = {folder for root in view.roots for folder in root.parents}
         self._roots = view.roots
         for secret in view.hidden:
-            self._close(secret)
+            self._close(secret, _chmod)
         for folder in sorted(self._passages):  # an interpreter may live in root's home
             if not folder.stat().st_mode & stat.S_IXOTH:
-                self._close(folder)
+                self._close(folder, _chmod_unless_read_only)
         for path in subprocess.run(_OPEN_TO_ALL, capture_output=True).stdout.split(b"\0")[:-1]:
-            _chmod(Path(os.fsdecode(path)), remove=stat.S_IWOTH | stat.S_IROTH)
+            _chmod_unless_read_only(Path(os.fsdecode(path)), stat.S_IWOTH | stat.S_IROTH, 0)
         os.chmod(workspace, 0o711)
 
-    def _close(self, path: Path) -> None:
+    def _close(self, path: Path, chmod: Callable[[Path, int, int], None]) -> None:
         """Close a path to other users, but for the way through it to the libraries."""
         if path in self._passages:
             for entry in path.iterdir():
                 if not entry.is_symlink() and entry not in self._roots:
-                    self._close(entry)
-            _chmod(path, remove=stat.S_IRWXO, add=stat.S_IXOTH)
-        else:
-            _chmod(path, remove=stat.S_IRWXO)
+                    self._close(entry, chmod)
+        chmod(path, stat.S_IRWXO, stat.S_IXOTH * (path in self._passages))
 
     def enter(self) -> None:
         uid = _FIRST_UID + os.getpid() % _UIDS  # calls that run side by side differ
@@ -71,11 +69,10 @@ class OtherUser:
         os.setuid(uid)
 
 
-def _chmod(path: Path, remove: int, add: int = 0) -> None:
-    mode = stat.S_IMODE(path.stat().st_mode)
-    try:
-        if mode != mode & ~remove | add:
-            path.chmod(mode & ~remove | add)
-    except OSError as error:
-        if error.errno != errno.EROFS or remove & stat.S_IXOTH:
-            raise  # nobody can write to a read-only mount, but a secret on one stays readable
+def _chmod(path: Path, remove: int, add: int) -> None:
+    path.chmod(stat.S_IMODE(path.stat().st_mode) & ~remove | add)
+
+
+def _chmod_unless_read_only(path: Path, remove: int, add: int) -> None:
+    if not os.statvfs(path).f_flag & os.ST_RDONLY:
+        _chmod(path, remove, add)

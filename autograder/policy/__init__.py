@@ -1,0 +1,1 @@
+"""What changes a score after the checks: lateness, and the limit on submissions."""

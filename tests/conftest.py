@@ -1,0 +1,74 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+pytest.register_assert_rewrite("support")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(request):
+    """Built cases are shared by all tests, and kept out of the user's cache."""
+    os.environ["XDG_CACHE_HOME"] = str(request.config.cache.mkdir("autograder"))
+
+
+@pytest.fixture
+def grade(tmp_path):
+    """Grade a dict of files, or a path, through the command line."""
+    from support import Graded
+
+    uploads = iter(range(100))
+
+    def run(upload, *options, **settings):
+        return Graded.of(upload, tmp_path / f"run{next(uploads)}", *options, **settings)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def package(tmp_path_factory, own_cache):
+    """The Gradescope zip of hw2, cut down to two problems."""
+    from support import cli
+
+    path = tmp_path_factory.mktemp("package") / "autograder.zip"
+    done = cli("package", "--assignment", "hw2", "--only", "adaboost,svm", "-o", path)
+    assert "points to 47." in done.stdout
+    return path
+
+
+class Browser:
+    def __init__(self, driver):
+        self.driver = driver
+
+    def show(self, page, width):
+        size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+        self.driver.get(page.as_uri())
+
+    def ask(self, expression):
+        return self.driver.execute_script(f"return {expression}")
+
+    def text(self, selector):
+        return self.driver.find_element("css selector", selector).text
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from selenium import webdriver
+
+    chromium, chromedriver = shutil.which("chromium"), shutil.which("chromedriver")
+    if not (chromium and chromedriver):
+        pytest.skip("needs chromium and chromedriver")
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    flags = "headless disable-gpu disable-quic no-first-run disable-sync"
+    flags += " disable-background-networking disable-component-update"
+    flags += " no-sandbox" * (os.geteuid() == 0)  # Chromium will not start as root without it
+    for flag in flags.split():
+        options.add_argument(f"--{flag}")
+    with webdriver.Chrome(options, webdriver.ChromeService(chromedriver)) as driver:
+        yield Browser(driver)

@@ -1,0 +1,174 @@
+"""Whatever a submission does, it loses only its own points and is told what happened, and where."""
+
+import sys
+import uuid
+
+import psutil
+import pytest
+
+from support import reference
+
+PRELUDE = "import ctypes, os, signal, subprocess, sys, time\nimport numpy as np\n"
+WITHOUT_FORK = "import os; del os.fork"
+
+
+def with_predict(body):
+    """A right adaboost.py, but for `predict`, whose body is line 5."""
+    rest = reference("adaboost").replace("def predict", "def unused")
+    return f"{PRELUDE}\ndef predict(alphas, stumps, X):\n    {body}\n{rest}"
+
+
+IN_A_CALL = {
+    "exception": ("1 / 0", "ZeroDivisionError"),
+    "recursion": ("return predict(alphas, stumps, X)", "RecursionError"),
+    "endless loop": ("while True: pass", "time limit"),
+    "loop in C": ("sum(range(10**11))", "time limit"),
+    "sys.exit": ("sys.exit(0)", "sys.exit"),
+    "os._exit": ("os._exit(0)", "os._exit"),
+    "segfault": ("ctypes.string_at(0)", "segmentation fault"),
+    "input": ("input('x?')", "input()"),
+    "show": ("import matplotlib.pyplot as plt; plt.show()", "plt.show()"),
+    "prints": ("[print('x' * 10**6) for _ in range(100)]; time.sleep(1)", "printed"),
+    "memory": ("np.ones(10**8); time.sleep(1)", "out of memory"),
+    "forks": ("[os.fork() or os._exit(0) for _ in range(200)]", "child processes"),
+    "programs": ("[subprocess.Popen(['sleep', '5']) for _ in range(200)]", "child processes"),
+    "NaN": ("return np.full(len(X), np.nan)", "NaN"),
+    "None": ("return None", "is None"),
+    "wrong shape": ("return np.ones((len(X), 2))", "shape"),
+    "huge array": ("return np.zeros((5000, 5000))", "too large"),
+    "endless result": ("return iter(int, 1)", "too large"),
+    "not data": ("return predict", "of type function"),
+}
+WAITING = {
+    "sleep": ("time.sleep(60)", "still waiting"),
+    "timer disarmed": ("signal.setitimer(signal.ITIMER_PROF, 0); sum(range(10**11))", "time limit"),
+    "many files": (
+        "[open(str(i), 'wb').write(bytes(10**7)) for i in range(9)]; time.sleep(9)",
+        "wrote over",
+    ),
+}
+
+
+def assert_only_predict_fails(graded, message):
+    output = graded.check("adaboost.labels")["output"]
+    assert message in output and "adaboost.py, line 5" in output
+    assert (graded.score("adaboost"), graded.score("nusvm")) == (18, 20)
+
+
+def grade_with(grade, source, *options, limit=30, **settings):
+    files = {"adaboost.py": source, "nusvm.py": reference("nusvm")}
+    return grade(files, "--only", "adaboost,nusvm", "--time-limit", limit, *options, **settings)
+
+
+@pytest.mark.parametrize("fault", IN_A_CALL | WAITING)
+def test_a_fault_in_a_call(grade, fault):
+    body, message = (IN_A_CALL | WAITING)[fault]
+    limit = 0.4 if message in ("time limit", "still waiting") else 30
+    assert_only_predict_fails(grade_with(grade, with_predict(body), limit=limit), message)
+
+
+@pytest.mark.parametrize("fault", ["endless loop", "os._exit", "segfault", "prints", "memory"])
+def test_a_fault_in_a_call_on_a_system_without_fork(grade, fault):
+    body, message = IN_A_CALL[fault]
+    source = with_predict(body.replace("np.ones", "kept = np.ones"))
+    limit = 0.4 if message == "time limit" else 30
+    graded = grade_with(grade, source, "--no-isolation", limit=limit, prelude=WITHOUT_FORK)
+    assert_only_predict_fails(graded, message)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("def broken(:", "Syntax error"),
+        ("while True: pass", "time limit"),
+        ("os._exit(1)", "os._exit"),
+        ("ctypes.string_at(0)", "segmentation fault"),
+    ],
+)
+def test_a_fault_on_import(grade, line, message):
+    graded = grade_with(grade, f"{PRELUDE}{line}\n{reference('adaboost')}", limit=0.5)
+    output = graded.check("adaboost.weights")["output"]
+    assert message in output and "adaboost.py, line 3" in output
+    assert (graded.score("adaboost"), graded.score("nusvm")) == (0, 20)
+
+
+def test_a_missing_function_and_a_missing_file(grade):
+    graded = grade(
+        {"adaboost.py": reference("adaboost").replace("def predict", "def other")},
+        "--only",
+        "adaboost,nusvm",
+    )
+    assert "does not define the function `predict`" in graded.check("adaboost.labels")["output"]
+    assert "nusvm.py is missing" in graded.check("nusvm.rho")["output"]
+    assert graded.score() == 18
+
+
+def test_a_dense_primal_is_told_to_go_sparse(grade):
+    graded = grade(
+        {"svm.py": reference("svm").replace("H = sp.diags_array", "H = np.diag")}, "--only", "svm"
+    )
+    test = graded.check("svm.primal_objective")
+    assert "sparse" in test["output"] and test["extra_data"]["mistake"] == "dense_primal"
+    assert graded.check("svm.dual_objective")["status"] == "passed"
+
+
+def test_ready_made_learners_are_refused(grade):
+    source = "from sklearn.svm import NuSVC\ndef nusvm_train(*arguments):\n    return NuSVC()"
+    output = grade({"nusvm.py": source}, "--only", "nusvm").check("nusvm.rho")["output"]
+    assert "sklearn is a ready-made learner" in output and "nusvm.py, line 1" in output
+
+
+def test_each_call_starts_afresh(grade):
+    spoiler = """
+import builtins, os, cvxopt.solvers, toolbox
+calls = []
+_train = nusvm_train
+def nusvm_train(X, y, kernel, param, nu):
+    assert not (calls or os.listdir() or cvxopt.solvers.options or "SEEN" in os.environ)
+    assert not any(hasattr(module, "seen") for module in (np, builtins, toolbox, np.linalg))
+    assert np.geterr()["divide"] == "warn"
+    result = _train(X, y, kernel, param, nu)
+    calls.append(1); toolbox.seen = True; np.seterr(all="raise"); X[:] = y[:] = 0; print("x" * 99)
+    if nu == 0.01: np.seen = True
+    if nu == 0.1: builtins.seen = True
+    if nu == 0.3: open("file", "w").close()
+    if nu == 0.5: cvxopt.solvers.options["maxiters"] = 1
+    if param == 3: os.environ["SEEN"] = "1"
+    return result
+"""
+    assert grade({"nusvm.py": reference("nusvm") + spoiler}, "--only", "nusvm").score() == 20
+
+
+def test_a_pool_of_processes_gives_its_results(grade):
+    pooled = (
+        "import multiprocessing; return multiprocessing.Pool(4).apply(unused, (alphas, stumps, X))"
+    )
+    assert grade({"adaboost.py": with_predict(pooled)}, "--only", "adaboost").score() == 22
+
+
+@pytest.mark.parametrize("options", [(), ("--no-isolation",)])
+def test_no_process_outlives_the_run(grade, options):
+    name = uuid.uuid4().hex
+    daemon = (
+        "libc = ctypes.CDLL(None); libc.fork() or (libc.setsid(), "
+        f"os.execv(sys.executable, ['{name}', '-c', 'import time; time.sleep(20)'])); "
+        "time.sleep(0.05)"
+    )
+    grade({"adaboost.py": with_predict(daemon)}, "--only", "adaboost", *options)
+    assert not [p for p in psutil.process_iter(["cmdline"]) if name in (p.info["cmdline"] or ())]
+
+
+def test_a_forged_reply_cannot_blame_the_grader(grade):
+    forged = (
+        'reply = b\'[null,["grader","",null,false,null],null,[],""]\\\\n\'; '
+        "[os.write(fd, len(reply).to_bytes(8, 'little') + reply) for fd in range(3, 12) "
+        "if ctypes.CDLL(None).lseek(fd, 0, 1) >= 0]; ctypes.CDLL(None)._exit(0)"
+    )
+    graded = grade(
+        {"adaboost.py": with_predict(forged.replace("\\\\", "\\"))}, "--only", "adaboost"
+    )
+    assert graded.results["extra_data"] == {"grader_fault": False}
+    assert graded.score() == 18
+
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="isolation needs Linux")
