@@ -1,0 +1,5 @@
+"""The letters in order."""
+
+
+def matching():
+    return ["e", "b", "f", "d", "a"]

@@ -1,0 +1,7 @@
+"""Built with numpy."""
+
+import numpy as np
+
+
+def matching():
+    return dict(zip(np.arange(1, 6), np.array(list("ebfda")), strict=True))
