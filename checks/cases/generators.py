@@ -36,12 +36,12 @@ def news(rng: Generator) -> bytes:
 
 
 def ps3_sets(rng: Generator) -> bytes:
-    strokes = _digit_strokes(rng)
+    strokes = digit_strokes(rng)
     makers = {
         1: (_two_clouds, 10000),
         2: (_two_parabolas, 1000),
         3: (_checkerboard, 1000),
-        4: (lambda rng, y: _digits(rng, y, strokes), 400),
+        4: (lambda rng, y: digits(rng, y, strokes), 400),
     }
     sets = {}
     for number, (make, tests) in makers.items():
@@ -67,13 +67,13 @@ def _checkerboard(rng: Generator, y: np.ndarray) -> np.ndarray:
     return 4 + 4 * np.c_[squares // 3, squares % 3] + 0.4 * rng.standard_normal((len(y), 2))
 
 
-def _digit_strokes(rng: Generator) -> np.ndarray:
+def digit_strokes(rng: Generator) -> np.ndarray:
     """For each of two digits, six handwritings, as the log-odds that each of 64 pixels is inked."""
     shared, by_digit, by_hand = (rng.standard_normal((*n, 64)) for n in ((1, 1), (2, 1), (2, 6)))
-    return shared + 0.35 * by_digit + 0.75 * by_hand
+    return shared + 0.55 * by_digit + 0.75 * by_hand
 
 
-def _digits(rng: Generator, y: np.ndarray, strokes: np.ndarray) -> np.ndarray:
+def digits(rng: Generator, y: np.ndarray, strokes: np.ndarray) -> np.ndarray:
     log_odds = strokes[(y + 1) // 2, rng.integers(6, size=len(y))]
     return (rng.logistic(size=log_odds.shape) < log_odds).astype(np.uint8)
 
