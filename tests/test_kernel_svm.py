@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from checks.cases.kernel_svm import compare_kernels, is_as_good
+from course_data import read_sets
+
+DATA = Path(__file__).parents[2] / "shared" / "data" / "data_ps3_2.mat"
+
+
+@pytest.fixture(scope="module")
+def sets():
+    if not DATA.exists():
+        pytest.skip("the course's data_ps3_2.mat is absent")
+    with DATA.open("rb") as file:
+        return read_sets(file)
+
+
+def test_on_the_courses_file_only_set_2_has_a_tie(sets):
+    accepted = [compare_kernels(number, sets[number])["accepted"] for number in (1, 2, 3)]
+    assert accepted == [["linear"], ["quadratic", "gaussian"], ["gaussian"]]
+
+
+def test_the_usual_kernel_fails_on_data_of_another_shape(sets):
+    assert compare_kernels(1, sets[3])["accepted"] == ["gaussian"]
+
+
+@pytest.mark.parametrize(("more", "tie"), [(0, True), (7, True), (8, False)])
+def test_eight_lost_points_are_the_fewest_that_break_a_tie(more, tie):
+    """2 / 2^8 is the first two-sided p-value under 0.01."""
+    rows = np.arange(100)
+    assert is_as_good(rows < 20 + more, rows < 20) is tie
