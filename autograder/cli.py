@@ -37,7 +37,7 @@ def _parser() -> argparse.ArgumentParser:
             added.add_argument(option, **_SHARED[option])
         return added
 
-    grade = command("grade", "Grade one submission.", *_SHARED)
+    grade = command("grade", "Grade one submission.", *_RUNNING, "--suite")
     grade.add_argument("submission", type=Path, help="a folder, a zip or a single file")
     grade.add_argument("--json", type=Path, metavar="FILE", help="write Gradescope's results.json")
     grade.add_argument("--html", type=Path, metavar="FILE", help="write the report as a web page")
@@ -55,16 +55,36 @@ def _parser() -> argparse.ArgumentParser:
     handout = command("handout", "Build what students get.", *_COURSE, "--time-limit")
     handout.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
 
-    package = command("package", "Build the zip for Gradescope.", *_COURSE, "--time-limit")
+    package = command(
+        "package", "Build the zip for Gradescope.", *_COURSE, "--time-limit", "--suite"
+    )
     package.add_argument(
         "-o", "--output", type=Path, default=Path("autograder.zip"), metavar="FILE"
     )
 
-    audit = command("audit", "Test the grader on labelled submissions and mutants.", *_SHARED)
+    batch = command("batch", "Grade a whole class.", *_RUNNING, "--suite")
+    batch.add_argument("submissions", type=Path, help="a folder of them, or Gradescope's export")
+    batch.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
+    batch.add_argument("--jobs", type=_count, metavar="N", help="default: one for each core")
+    batch.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    batch.add_argument(
+        "--adjustments", type=Path, metavar="FILE", help="default: the output's adjustments.csv"
+    )
+    batch.add_argument("--canvas", action="store_true", help="also write canvas.csv, for Canvas")
+
+    reproduce = command("reproduce", "Export a failing call, to repeat it.", *_RUNNING)
+    reproduce.add_argument("submission", type=Path, help="a folder, a zip or a single file")
+    reproduce.add_argument(
+        "--check", metavar="ID", help="such as svm.dual_beta0; default: the first to fail"
+    )
+    reproduce.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
+
+    audit = command("audit", "Test the grader on labelled submissions and mutants.", *_RUNNING)
     audit.add_argument("--submissions", type=Path, metavar="FOLDER", help="in place of audit/")
     audit.add_argument("--seeds", type=_count, default=1, metavar="N", help="try N sets of inputs")
     audit.add_argument("--quick", action="store_true", help="leave out the mutants")
 
+    command("new", "Start a course of your own.").add_argument("folder", type=Path)
     command("stubs", "Write student_template's stubs from the reference.", "--course", "--only")
 
     inside = command("gradescope", "Run by the zip's scripts, on Gradescope.", "--no-isolation")
@@ -89,11 +109,13 @@ def _seconds(text: str) -> float:
 
 
 _COURSE = ("--course", "--assignment", "--only", "--data")
+_RUNNING = (*_COURSE, "--time-limit", "--no-isolation")
 _SHARED: dict[str, dict[str, Any]] = {
     "--course": {"type": Path, "metavar": "FOLDER", "help": "a course other than the bundled one"},
     "--assignment": {"metavar": "NAME", "help": "one of the course's assignments (default: all)"},
     "--only": {"type": _names, "metavar": "A,B", "help": "just these problems"},
     "--data": {"type": Path, "metavar": "FOLDER", "help": "the course's own data files"},
+    "--suite": {"type": Path, "metavar": "FOLDER", "help": "grade with a gradescope-utils suite"},
     "--time-limit": {"type": _seconds, "metavar": "SECONDS", "help": "CPU time for one call"},
     "--no-isolation": {"action": "store_true", "help": "let student code run with your rights"},
 }

@@ -1,6 +1,7 @@
 """Where the engine keeps things, and how it writes them."""
 
 import hashlib
+import math
 import os
 import uuid
 from pathlib import Path
@@ -12,6 +13,8 @@ from autograder.errors import StaffError
 ENGINE = Path(__file__).resolve().parent
 # A wheel carries the course inside the package; a clone, a zip or a handout has it alongside.
 BUNDLED_COURSE = ENGINE / "bundled" if (ENGINE / "bundled").is_dir() else ENGINE.parent
+
+Files = dict[str, bytes]  # by relative path
 
 
 def cache_folder() -> Path:
@@ -28,7 +31,28 @@ def digest(*parts: bytes | str) -> str:
     return total.hexdigest()[:32]
 
 
-def write_folder(folder: Path, files: dict[str, bytes]) -> None:
+def files_under(
+    folder: Path, prefix: str = "", skip: str = "", max_bytes: float = math.inf
+) -> Files:
+    """A folder's files, less hidden ones, byte-code and virtual environments."""
+    paths = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [
+            name
+            for name in folders
+            if name not in (skip, "__pycache__")
+            and name[0] != "."
+            and not Path(parent, name, "pyvenv.cfg").exists()
+        ]
+        paths += [Path(parent, name) for name in names if name[0] != "."]
+    if sum(path.stat().st_size for path in paths) > max_bytes:
+        raise StaffError(f"{folder} holds over {max_bytes / 2**20:g} MB")
+    return {
+        prefix + path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(paths)
+    }
+
+
+def write_folder(folder: Path, files: Files) -> None:
     """Make a new folder of these files. One that is in use may hold somebody's work."""
     if folder.exists() and any(folder.iterdir()):
         raise StaffError(f"{folder} is not empty; remove it, or choose another folder")

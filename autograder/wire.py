@@ -3,6 +3,7 @@
 Reading it runs no code, so it is safe for whatever comes out of the sandbox.
 """
 
+import base64
 import json
 import math
 from collections.abc import Callable
@@ -55,6 +56,8 @@ def dumps(value: Any) -> bytes:
             return {"dict": [[encode(key), encode(part)] for key, part in item.items()]}
         if isinstance(item, np.ndarray):
             return {"array": buffer(item)}
+        if isinstance(item, bytes):
+            return {"bytes": base64.b64encode(item).decode()}
         if isinstance(item, Opaque):
             return {"opaque": item.type_name}
         if isinstance(item, Provided):
@@ -78,7 +81,7 @@ def loads(
 ) -> Any:
     """The value in `data`, whose arrays are views of it. Raises ValueError if it is malformed.
 
-    Only `trusted` data may hold sparse matrices and the course's functions.
+    Only `trusted` data may hold bytes, sparse matrices and the course's functions.
     """
     start = data.find(b"\n") + 1
     budget = len(data)
@@ -103,6 +106,8 @@ def loads(
                 return array(*body)
             case "opaque":
                 return Opaque(str(body))
+            case "bytes" if trusted:
+                return base64.b64decode(body)
             case "provided" if trusted:
                 return resolve(*body)
             case "sparse" if trusted:

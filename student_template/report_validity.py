@@ -1,6 +1,7 @@
 """Your evidence for hw2 2.2. Run `python check.py report validity`."""
 
 import numpy as np
+
 from validity import first_kernel, second_kernel
 
 for question, offset, degree in ((first_kernel, 1, 2), (second_kernel, -1, 3)):

@@ -1,20 +1,21 @@
 """Grades labelled submissions, and compares each grade with its label."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
+from pathlib import Path, PurePosixPath
 
 from autograder.audit.labelled import Labelled
 from autograder.course.problem import Problem
 from autograder.grading.attempt import Outcomes
 from autograder.grading.pipeline import Grading
 from autograder.grading.result import ProblemResult
-from autograder.grading.schedule import in_turn, usable_cores
+from autograder.grading.schedule import usable_cores
 from autograder.kit import Tolerance
 from autograder.kit.tolerance import recording
 from autograder.sandbox.host import Sandbox
+from autograder.upload.unpack import Entry, unpack
 
 
 @dataclass(frozen=True)
@@ -69,14 +70,15 @@ class Examiner:
 
     def _trial(self, problem: Problem, labelled: Labelled) -> Trial:
         outcomes = self._outcomes.get(labelled, {})
-        with tempfile.TemporaryDirectory() as folder:
-            upload = labelled.upload
-            if isinstance(upload, str):
-                Path(folder, f"{problem.name}.py").write_text(upload, "utf-8")
-                upload = Path(folder)
-            grading = Grading(upload, problem.course, [problem], outcomes).run(
-                self._sandbox, in_turn
+        if isinstance(labelled.upload, Path):
+            entries = partial(unpack, labelled.upload)
+        else:
+            code = labelled.upload.encode()
+            entries = partial(
+                list, [Entry(PurePosixPath(f"{problem.name}.py"), len(code), lambda: code)]
             )
+        grading = Grading(entries, problem.course, [problem], outcomes)
+        grading.run(self._sandbox, parallel=False)
         self._outcomes[labelled] = grading.current_outcomes()
         with recording() as measured:
             return Trial(labelled, grading.result().problems[0], measured)

@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,6 +30,7 @@ def run(arguments: Namespace) -> int:
         from autograder.grading.attempt import Outcomes
         from autograder.grading.pipeline import Grading
         from autograder.report.terminal import print_report
+        from autograder.upload.unpack import unpack
 
         problems = load_problems(course, visible_only=True)
         concealed = sum(problem.concealed_points for problem in problems)
@@ -37,8 +39,9 @@ def run(arguments: Namespace) -> int:
         )
         outcomes: Outcomes = {}
         for _ in _saves(arguments.folder) if arguments.watch else [None]:
-            grading = Grading(arguments.folder, course, problems, outcomes)
-            result = grading.run(sandbox).result()
+            grading = Grading(partial(unpack, arguments.folder), course, problems, outcomes)
+            grading.run(sandbox)
+            result = grading.result()
             if arguments.watch and sys.stdout.isatty():
                 print("\x1b[H\x1b[2J", end="")
             print_report(replace(result, notes=notes))

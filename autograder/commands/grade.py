@@ -1,34 +1,29 @@
 """autograder grade"""
 
 import json
+import math
 import sys
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from autograder.commands.common import course_from, sandbox_for
 from autograder.files import write_whole
 
-if TYPE_CHECKING:
-    from autograder.grading.schedule import Schedule
 
-
-def run(
-    arguments: Namespace, schedule: "Schedule | None" = None, container: Path | None = None
-) -> int:
+def run(arguments: Namespace, container: Path | None = None, deadline: float = math.inf) -> int:
     """`container` is the grader's home in a throwaway container, whose permissions may change."""
     course = course_from(arguments)
     secrets = arguments.submission, arguments.metadata, arguments.json
     with sandbox_for(course, arguments, *secrets, container, disposable=bool(container)) as sandbox:
         # Imported here, so that this process and the sandbox's load their libraries at once.
-        from autograder.course.problem import load_problems
+        from autograder.grading.grader import Grader
         from autograder.grading.pictures import draw_pictures
-        from autograder.grading.pipeline import Grading
-        from autograder.grading.schedule import side_by_side
         from autograder.policy.lateness import with_late_policy
         from autograder.policy.metadata import read_metadata
         from autograder.policy.rate_limit import results_if_over_limit
         from autograder.report import gradescope, terminal
+        from autograder.upload.unpack import unpack
 
         metadata = arguments.metadata and read_metadata(arguments.metadata)
         per_day = course.assignment.submissions_per_day
@@ -37,10 +32,10 @@ def run(
                 write_whole(arguments.json, json.dumps(previous))
             print(previous["output"].partition("\n")[0])
             return 0
-        problems = load_problems(course)
+        grading = Grader(course).grading(partial(unpack, arguments.submission), {})
         sandbox.isolation()
-        grading = Grading(arguments.submission, course, problems)
-        grading.run(sandbox, schedule or side_by_side)
+        # Against a deadline, one call at a time: two at their memory limit would not fit.
+        grading.run(sandbox, parallel=deadline == math.inf, deadline=deadline)
 
     result = grading.result(draw_pictures if arguments.json or arguments.html else None)
     if metadata:

@@ -8,9 +8,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from autograder.commands import grade
+from autograder.commands.common import course_from
+from autograder.course.config import Options
 from autograder.errors import StaffError
 from autograder.files import BUNDLED_COURSE
-from autograder.grading.schedule import until
+from autograder.grading.grader import Grader
 
 HOME = Path("/autograder")
 DEFAULT_SECONDS = 600
@@ -18,7 +20,7 @@ CALLS_SHARE, WRITING_SECONDS = 0.9, 20  # of Gradescope's limit; the rest is for
 
 
 def run(arguments: Namespace) -> int:
-    arguments.html = None
+    vars(arguments).update(vars(Options.of_package(BUNDLED_COURSE)), html=None)
     return _build(arguments) if arguments.build else _grade(arguments)
 
 
@@ -29,13 +31,15 @@ def _grade(arguments: Namespace) -> int:
     arguments.metadata = metadata if metadata.exists() else None
     limit = float(os.environ.get("TIMEOUT_SECONDS") or DEFAULT_SECONDS)
     seconds = max(limit * CALLS_SHARE - WRITING_SECONDS, limit / 3)
-    # One call at a time: two at their memory limit would not fit in the container.
-    schedule = until(time.monotonic() + seconds)
-    return grade.run(arguments, schedule, container=HOME if BUNDLED_COURSE.parent == HOME else None)
+    container = HOME if BUNDLED_COURSE.parent == HOME else None
+    return grade.run(arguments, container, time.monotonic() + seconds)
 
 
 def _build(arguments: Namespace) -> int:
     """Grade the reference, which also fills every cache. No permissions change at this stage."""
+    if arguments.suite:  # it comes with no solution to try
+        print(f"The suite has {Grader(course_from(arguments)).points:g} points.")
+        return 0
     arguments.submission, arguments.metadata = BUNDLED_COURSE / "reference", None
     arguments.no_isolation = True  # the image may be built on another kernel than it runs on
     with tempfile.TemporaryDirectory() as folder:

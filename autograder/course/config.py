@@ -15,6 +15,7 @@ from autograder.files import BUNDLED_COURSE
 from autograder.sandbox.protocol import Limits
 
 ALL = "all"
+SUITE = "suite"  # the folder of a Gradescope zip that holds a gradescope-utils suite
 SELF_CHECK = "selfcheck"  # the folder of a handout that holds its course and the engine
 _SCHEMA = Path(__file__).with_name("course.schema.json")
 
@@ -62,6 +63,14 @@ class Options:
     only: tuple[str, ...] = ()
     data: Path | None = None
     time_limit: float | None = None
+    suite: Path | None = None
+
+    @classmethod
+    def of_package(cls, root: Path) -> "Options":
+        """The choices that `autograder package` wrote into this unpacked zip."""
+        if not (settings := root / f"{SUITE}.toml").exists():
+            return cls(course=root)
+        return cls(suite=root / SUITE, time_limit=read_toml(settings, {})["limits"]["cpu_seconds"])
 
 
 @dataclass(frozen=True)
@@ -76,6 +85,7 @@ class Course:
     problems: dict[str, ProblemSettings]
     assignments: dict[str, Assignment]
     assignment: Assignment  # the chosen one, cut down to the chosen problems
+    is_suite: bool = False  # `root` is then a gradescope-utils suite, and there are no problems
 
     def data_files(self, problem: str) -> dict[str, Path | None]:
         """Where each of a problem's files is, in any letter case; None if it is to be generated."""
@@ -90,6 +100,8 @@ class Course:
 
 
 def load_course(options: Options) -> Course:
+    if options.suite:
+        return _suite(options, options.suite.resolve())
     root = (options.course or BUNDLED_COURSE).resolve()
     path = root / "course.toml"
     table = read_toml(path, json.loads(_SCHEMA.read_bytes()))
@@ -105,7 +117,7 @@ def load_course(options: Options) -> Course:
         seed=str(table.get("seed", 0)),
         secret_seed=str(table.get("secret_seed", 0)),
         data=options.data or (root / table["data"] if "data" in table else None),
-        limits=replace(limits, cpu_seconds=options.time_limit or limits.cpu_seconds),
+        limits=replace(limits, cpu_seconds=float(options.time_limit or limits.cpu_seconds)),
         refused_imports=tuple(table.get("refused_imports", ())),
         problems=problems,
         assignments=assignments,
@@ -117,6 +129,15 @@ def load_course(options: Options) -> Course:
     )
     _check_data_folder(course)
     return course
+
+
+def _suite(options: Options, root: Path) -> Course:
+    if options != Options(suite=options.suite, time_limit=options.time_limit):
+        raise StaffError("--suite does not go with --course, --assignment, --only or --data")
+    limits = Limits(float(options.time_limit or Limits.cpu_seconds))
+    return Course(
+        root, "Tests", "", "", None, limits, (), {}, {}, Assignment(SUITE, "Tests", []), True
+    )
 
 
 def read_toml(path: Path, schema: dict[str, Any]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ def path_of(root: Path, module: str) -> Path:
 
 def load(root: Path, module: str, attribute: str, optional: bool = False) -> Any:
     """An attribute of a course module such as `checks.svm`; None if it is `optional` and absent."""
-    path = path_of(root, module)
+    path = path_of(root if module.startswith(_PACKAGES) else root / "student_template", module)
     found = getattr(_import(root, module), attribute, None) if path.is_file() else None
     if found is None and not optional:
         lack = f"does not define `{attribute}`" if path.is_file() else "is missing"

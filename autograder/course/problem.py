@@ -1,14 +1,15 @@
 """A problem, put together from the files of its name."""
 
+import marshal
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from types import CodeType
 
 from autograder.course import modules
-from autograder.course.case_store import load_cases
+from autograder.course.case_store import load_cases, stored_name
 from autograder.course.config import Course
 from autograder.errors import StaffError, course_code
+from autograder.files import digest, files_under
 from autograder.kit import Case, Gallery, Rubric
 from autograder.kit.rubric import Check, Reader
 
@@ -59,10 +60,10 @@ class Problem:
         return {name: path.read_text("utf-8-sig") for name, path in paths.items()}
 
     @cached_property
-    def provided(self) -> dict[str, CodeType]:
+    def provided(self) -> dict[str, bytes]:
         try:
             return {
-                name: compile(source, f"{name}.py", "exec")
+                name: marshal.dumps(compile(source, f"{name}.py", "exec"))
                 for name, source in self.provided_sources.items()
             }
         except SyntaxError as error:
@@ -82,6 +83,11 @@ class Problem:
         module = f"checks.pictures.{self.name}"
         gallery: Gallery | None = modules.load(self.course.root, module, "gallery", optional=True)
         return gallery.pictures if gallery else []
+
+    @cached_property
+    def pictures_digest(self) -> str:
+        code = files_under(self.course.root / "checks" / "pictures")
+        return digest(stored_name(self.course, self.name), *code.values())
 
     def _items(self) -> list[Item]:
         """The rubric's points, scaled to the problem's and rounded so that they still add up."""

@@ -1,5 +1,6 @@
 """One submission's go at one problem: the calls to make, and how each ended."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -73,7 +74,9 @@ class Attempt:
     @cached_property
     def libraries(self) -> list[str]:
         own = (file.text for file in self.program.files.values())
-        return libraries_in([*own, *self.problem.provided_sources.values()])
+        # The course's modules put an import inside a function when few calls need it.
+        provided = (re.sub(r"(?m)^ .*", "", code) for code in self.problem.provided_sources.values())
+        return libraries_in([*own, *provided])
 
     def request(self, jobs: list[Job]) -> Request:
         return Request(

@@ -3,7 +3,7 @@
 import builtins
 
 from autograder.grading.attempt import Attempt
-from autograder.sandbox.protocol import Fault, Kind
+from autograder.sandbox.protocol import Fault, Kind, Limits
 
 _STORIES = {
     Kind.SYNTAX: "Syntax error{at}: {detail}.",
@@ -37,9 +37,9 @@ _STORIES = {
 
 def explain(fault: Fault, function: str, attempt: Attempt, concealed: bool) -> str:
     who = f"Importing {attempt.program.main.path.name}" if fault.importing else f"`{function}`"
-    story = _tell(fault, who, function, attempt, concealed)
+    story = _story(fault, who, function, attempt, concealed)
     if fault.cause:
-        cause = _tell(fault.cause, "The code that should define it", function, attempt, concealed)
+        cause = _story(fault.cause, "The code that should define it", function, attempt, concealed)
         story = f"{story.rstrip('.')}. {cause}"
     return story
 
@@ -48,19 +48,33 @@ def explain_skipped(fault: Fault, attempt: Attempt) -> str:
     """A note on a top-level statement that failed."""
     if fault.kind is Kind.EXIT:
         fault = Fault(Kind.REFUSED, "it would end the program", fault.place)
-    story = _tell(fault, "It", "", attempt, concealed=False)
+    story = _story(fault, "It", "", attempt, concealed=False)
     return f"Code outside your functions was skipped, which costs no points by itself. {story}"
 
 
-def _tell(fault: Fault, who: str, function: str, attempt: Attempt, concealed: bool) -> str:
-    place = attempt.program.place(fault.place)
-    story = _STORIES[fault.kind].format(
+def tell(
+    kind: Kind,
+    who: str,
+    place: str,
+    detail: str,
+    limits: Limits,
+    file: str = "",
+    function: str = "",
+) -> str:
+    at = f" at {place}" if place else ""
+    parts = {"who": who, "at": at, "detail": detail.rstrip("."), "file": file, "function": function}
+    return _STORIES[kind].format(limits=limits, **parts).strip()
+
+
+def _story(fault: Fault, who: str, function: str, attempt: Attempt, concealed: bool) -> str:
+    story = tell(
+        fault.kind,
         who=who,
-        at=f" at {place}" if place else "",
-        detail=_without_input(fault) if concealed else fault.detail.rstrip("."),
+        place=attempt.program.place(fault.place),
+        detail=_without_input(fault) if concealed else fault.detail,
+        limits=attempt.problem.course.limits,
         file=attempt.program.main.path.name,
         function=function,
-        limits=attempt.problem.course.limits,
     )
     if fault.detail.startswith("ModuleNotFoundError"):
         provided = attempt.problem.course.problems[attempt.problem.name].provides
@@ -72,7 +86,7 @@ def _tell(fault: Fault, who: str, function: str, attempt: Attempt, concealed: bo
         story += (
             ". Graded code gets its data as arguments, and has only its current folder for files."
         )
-    return story.strip()
+    return story
 
 
 def _without_input(fault: Fault) -> str:

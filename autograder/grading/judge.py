@@ -70,7 +70,9 @@ def unattempted(problem: Problem, reason: str) -> ProblemResult:
         CheckResult(item.id, item.check.title, item.concealed, 0, item.points, False, [reason])
         for item in problem.items
     ]
-    return ProblemResult(problem.name, problem.rubric.title, checks, _data_used(problem))
+    return ProblemResult(
+        problem.name, problem.rubric.title, checks, _data_used(problem), unattempted=reason
+    )
 
 
 def answers(reader: Reader, case: Case, attempt: Attempt, outcomes: Outcomes) -> list[Answer]:
@@ -114,6 +116,7 @@ def _judge_item(item: Item, attempt: Attempt, outcomes: Outcomes) -> CheckResult
         attempt.problem.rubric.mistakes[mistake].advice if mistake else hint,
         mistake,
         any(miss.grader_fault for miss in misses),
+        [item.cases.index(miss.case) for miss in misses],
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.errors import course_code
+from autograder.files import digest
 from autograder.grading.attempt import Attempt, Outcomes
 from autograder.grading.judge import answers
 from autograder.grading.result import Picture
@@ -33,6 +34,13 @@ def draw_pictures(attempt: Attempt, outcomes: Outcomes) -> list[Picture]:
                     drawing.function(axes, case, *given)
                     pictures.append(Picture(f"{drawing.title} ({case.title})", _png(axes.figure)))
     return pictures
+
+
+def pictures_key(attempt: Attempt, outcomes: Outcomes) -> str:
+    """Changes when the pictures could: with the outputs, the cases or the code that draws."""
+    visible = (job for job in attempt.jobs if not job.concealed)
+    calls = (f"{job.key} {bool(attempt.outcome(job, outcomes).fault)}" for job in visible)
+    return digest(attempt.problem.pictures_digest, *calls)
 
 
 def _blank_axes() -> Any:

@@ -1,8 +1,8 @@
 """The one way from an upload to a result, which every command takes."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from autograder.course.config import Course
 from autograder.course.problem import Problem
@@ -10,9 +10,10 @@ from autograder.errors import UploadError
 from autograder.grading.attempt import Attempt, Outcomes
 from autograder.grading.judge import judge, unattempted
 from autograder.grading.result import Picture, ProblemResult, Result
-from autograder.grading.schedule import Schedule, side_by_side
+from autograder.grading.schedule import in_turn, side_by_side
 from autograder.sandbox.host import Sandbox
 from autograder.upload.submission import Submission
+from autograder.upload.unpack import Upload
 
 Painter = Callable[[Attempt, Outcomes], list[Picture]]
 
@@ -22,13 +23,13 @@ class Grading:
 
     def __init__(
         self,
-        upload: Path,
+        upload: Upload,
         course: Course,
         problems: Sequence[Problem],
-        outcomes: Outcomes | None = None,
+        outcomes: Outcomes,
     ) -> None:
         self.course, self.problems = course, problems
-        self.outcomes: Outcomes = {} if outcomes is None else outcomes
+        self.outcomes = outcomes
         self.attempts: dict[str, Attempt] = {}
         self.refusal = ""
         self._unattempted: dict[str, str] = {}  # the reason, for each problem without an attempt
@@ -44,9 +45,16 @@ class Grading:
             except UploadError as error:
                 self._unattempted[problem.name] = str(error)
 
-    def run(self, sandbox: Sandbox, schedule: Schedule = side_by_side) -> "Grading":
-        schedule(list(self.attempts.values()), sandbox, self.outcomes)
-        return self
+    def is_finished(self) -> bool:
+        return not any(each.pending(each.jobs, self.outcomes) for each in self.attempts.values())
+
+    def run(self, sandbox: Sandbox, parallel: bool = True, deadline: float = math.inf) -> None:
+        """Make the calls that are still needed, by `deadline` (of time.monotonic)."""
+        attempts = list(self.attempts.values())
+        if parallel:
+            side_by_side(attempts, sandbox, self.outcomes)
+        else:
+            in_turn(attempts, sandbox, self.outcomes, deadline)
 
     def current_outcomes(self) -> Outcomes:
         """Without those that belong to earlier versions of the code or the inputs."""

@@ -1,6 +1,7 @@
 """A grade, with all that the reports say about it."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from autograder.course.config import WrittenPart
 from autograder.kit import Figure
@@ -18,6 +19,8 @@ class CheckResult:
     advice: str = ""  # the named mistake, or else what to look at
     mistake: str | None = None
     grader_fault: bool = False
+    failed_on: list[int] = field(default_factory=list)  # indices into the check's cases
+    gradescope: dict[str, Any] = field(default_factory=dict)  # fields that a suite's test sets
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class ProblemResult:
     printed: str = ""
     figures: dict[str, list[Figure]] = field(default_factory=dict)  # by the case's title
     pictures: list[Picture] = field(default_factory=list)
+    unattempted: str = ""  # why no code was found for it
 
     @property
     def score(self) -> float:
@@ -56,6 +60,8 @@ class Result:
     notes: list[str] = field(default_factory=list)
     credit: float = 1  # the share of the score that the late policy leaves
     refusal: str = ""  # why the upload as a whole could not be read
+    override: float | None = None  # a final score set by staff
+    leaderboard: list[dict[str, Any]] = field(default_factory=list)
 
     @property
     def checks(self) -> list[CheckResult]:
@@ -66,8 +72,12 @@ class Result:
         return total([problem.score for problem in self.problems])
 
     @property
+    def penalty(self) -> float:
+        return round(self.raw_score * (1 - self.credit), 4)
+
+    @property
     def score(self) -> float:
-        return round(self.raw_score * self.credit, 3)
+        return total([self.raw_score, -self.penalty]) if self.override is None else self.override
 
     @property
     def max_score(self) -> float:

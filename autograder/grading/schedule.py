@@ -3,16 +3,13 @@
 import math
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from autograder.grading.attempt import Attempt, Job, Outcomes
 from autograder.sandbox.host import Sandbox
 
 LARGE_CALL_BYTES = 500_000
-
-# Makes those calls that `outcomes` lacks, and adds them to it.
-Schedule = Callable[[Sequence[Attempt], Sandbox, Outcomes], None]
 
 
 def usable_cores() -> int:
@@ -21,9 +18,21 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def in_turn(attempts: Sequence[Attempt], sandbox: Sandbox, outcomes: Outcomes) -> None:
-    for attempt in attempts:
-        _run(attempt, attempt.jobs, sandbox, outcomes)
+def in_turn(
+    attempts: Sequence[Attempt], sandbox: Sandbox, outcomes: Outcomes, deadline: float
+) -> None:
+    """No problem can use up another's share of the time before the deadline."""
+    waiting = list(attempts)
+    while waiting:
+        unfinished = []
+        for turn, attempt in enumerate(waiting):
+            now = time.monotonic()
+            share_ends = now + (deadline - now) / (len(waiting) - turn)
+            if not _run(attempt, attempt.jobs, sandbox, outcomes, share_ends):
+                unfinished.append(attempt)
+        if len(unfinished) == len(waiting):  # none has left time over for the others
+            return
+        waiting = unfinished
 
 
 def side_by_side(attempts: Sequence[Attempt], sandbox: Sandbox, outcomes: Outcomes) -> None:
@@ -46,25 +55,6 @@ def _shares(attempt: Attempt, concealed: bool) -> Iterator[tuple[Attempt, list[J
             large = len(job.call.arguments) > LARGE_CALL_BYTES
             shares.setdefault(job.call.function if large else "", []).append(job)
     return ((attempt, jobs) for jobs in shares.values())
-
-
-def until(deadline: float) -> Schedule:
-    """Ends by `deadline` (of time.monotonic). No problem can use up another's share of the time."""
-
-    def schedule(attempts: Sequence[Attempt], sandbox: Sandbox, outcomes: Outcomes) -> None:
-        waiting = list(attempts)
-        while waiting:
-            unfinished = []
-            for turn, attempt in enumerate(waiting):
-                now = time.monotonic()
-                share_ends = now + (deadline - now) / (len(waiting) - turn)
-                if not _run(attempt, attempt.jobs, sandbox, outcomes, share_ends):
-                    unfinished.append(attempt)
-            if len(unfinished) == len(waiting):  # none has left time over for the others
-                return
-            waiting = unfinished
-
-    return schedule
 
 
 def _run(

@@ -26,6 +26,7 @@ def results_json(result: Result) -> str:
             "extra_data": {"grader_fault": result.has_grader_fault},
             "tests": tests,
         }
+        | ({"leaderboard": result.leaderboard} if result.leaderboard else {})
     )
 
 
@@ -67,7 +68,7 @@ def _summary(result: Result) -> list[str]:
 
 def _tests(problem: ProblemResult) -> Iterator[dict[str, Any]]:
     for check in problem.checks:
-        yield _test(problem, check) | {"output": _text(wording.feedback(check))}
+        yield _test(problem, check) | {"output": _text(wording.feedback(check))} | check.gradescope
     for page, output in enumerate(_exhibits(problem)):
         name = f"{problem.name}.figures{page or ''}"
         exhibit = CheckResult(name, "Your results (no points)", False, 0, 0, True)

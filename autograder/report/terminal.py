@@ -45,7 +45,11 @@ def _problem(problem: ProblemResult) -> Iterator[Line]:
     for note in problem.notes:
         yield from _wrapped(f"Note: {note}", 2)
     told: list[list[str]] = []
-    if len({tuple(check.findings) for check in problem.checks}) == 1 and not problem.score:
+    if (
+        len({tuple(check.findings) for check in problem.checks}) == 1
+        and not any(check.passed for check in problem.checks)
+        and len(problem.checks) > 1
+    ):
         for paragraph in wording.feedback(problem.checks[0]):  # one cause, so say it once
             yield from _wrapped(paragraph, 2, _RED)
     else:

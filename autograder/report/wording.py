@@ -18,7 +18,11 @@ def points(score: float, max_score: float) -> str:
 
 
 def check_title(check: CheckResult) -> str:
-    return f"{check.title} (concealed inputs)" if check.concealed else check.title
+    return (
+        f"{check.title} (concealed inputs)"
+        if check.concealed and not check.gradescope
+        else check.title
+    )
 
 
 def feedback(check: CheckResult) -> list[str]:

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from autograder import wire
 from autograder.sandbox import protocol
-from autograder.sandbox.protocol import MB, Fault, Kind, Outcome, Place, Request
+from autograder.sandbox.protocol import MB, Fault, Kind, Order, Outcome, Place, Request, step_limit
+from autograder.sandbox.watch import current_step
 
 _TRACE_BYTES = 65536
-_FRAME = re.compile(rf'File "{protocol.STUDENT_PREFIX}([^"]+)", line (\d{{1,9}})')
+_FRAME = re.compile(rf'File "(?:[^"]*/)?{protocol.STUDENT_PREFIX}([^"]+)", line (\d{{1,9}})')
 _STOPPED = re.compile(protocol.STOPPED.decode() + "(exit|cpu|memory|output)\n")
 _ALLOCATION_FAILED = re.compile(r"memory allocation|bad_alloc|cannot allocate memory", re.I)
 _LIMIT_SIGNALS = {"SIGPROF": Kind.CPU, "SIGXFSZ": Kind.OUTPUT}
@@ -22,12 +23,15 @@ _HOST_ONLY = (Kind.GRADER, Kind.DEADLINE, Kind.WALL, Kind.SKIPPED)
 
 
 def read_outcomes(
-    folder: Path, request: Request, status: int, stopped_for: Kind | None
+    folder: Path, request: Order, status: int, stopped_for: Kind | None
 ) -> list[Outcome]:
     """The outcomes of the first calls; of one at least."""
     outcomes = list(_replies(folder / protocol.REPLY, request))
-    if not outcomes or ((status or stopped_for) and len(outcomes) < len(request.calls)):
+    unanswered = status or stopped_for or current_step(folder) == len(outcomes)
+    if not outcomes or (unanswered and len(outcomes) < step_limit(request)):
         outcomes.append(_interrupted(folder, status, stopped_for))
+    if not isinstance(request, Request):
+        return outcomes
     # Earlier calls may have used up memory or corrupted it, so only a first call is blamed.
     for index, outcome in enumerate(outcomes):
         if index and outcome.fault and outcome.fault.kind in (Kind.MEMORY, Kind.CRASH):
@@ -35,10 +39,10 @@ def read_outcomes(
     return outcomes
 
 
-def _replies(path: Path, request: Request) -> Iterator[Outcome]:
+def _replies(path: Path, request: Order) -> Iterator[Outcome]:
     malformed = (ValueError, TypeError, LookupError, OverflowError, RecursionError)
     with suppress(FileNotFoundError, *malformed), open(path, "rb") as file:
-        for _ in request.calls:
+        for _ in range(step_limit(request)):
             size = min(int.from_bytes(file.read(8), "little"), request.limits.result_mb * MB)
             outcome = Outcome.from_data(wire.loads(file.read(size)))
             if outcome.fault and outcome.fault.kind in _HOST_ONLY:

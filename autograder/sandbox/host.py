@@ -1,6 +1,7 @@
 """The grader's side of the sandbox: start a call, watch it, and collect what it left."""
 
 import math
+import pickle
 import shutil
 import tempfile
 from collections.abc import Iterable
@@ -11,7 +12,7 @@ from autograder.files import BUNDLED_COURSE, ENGINE, cache_folder
 from autograder.sandbox import protocol
 from autograder.sandbox.environment import library_folders, readable_paths
 from autograder.sandbox.launchers import Forker, Spawner, can_fork
-from autograder.sandbox.protocol import Outcome, Request
+from autograder.sandbox.protocol import Order, Outcome
 from autograder.sandbox.watch import supervise
 
 
@@ -52,9 +53,7 @@ class Sandbox:
         """Have these loaded in the background, ahead of the first call."""
         self._launcher.preload(libraries)
 
-    def run(
-        self, request: Request, libraries: list[str], seconds: float = math.inf
-    ) -> list[Outcome]:
+    def run(self, request: Order, libraries: list[str], seconds: float = math.inf) -> list[Outcome]:
         """The outcomes of the request's first calls: as many as one process got through.
 
         `libraries` are loaded beforehand, and `seconds` is the time left before a deadline.
@@ -67,7 +66,7 @@ class Sandbox:
         try:
             (folder / protocol.SCRATCH).mkdir(0o700)
             (folder / protocol.REQUEST).touch(0o600)
-            (folder / protocol.REQUEST).write_bytes(request.dumps())
+            (folder / protocol.REQUEST).write_bytes(pickle.dumps(request))
             process = self._launcher.start(folder, libraries)
             return read_outcomes(folder, request, *supervise(process, folder, request, seconds))
         finally:

@@ -19,7 +19,6 @@ LIBRARIES = (
     "cvxopt",
     "cvxpy",
     "matplotlib.pyplot",
-    "unittest",
 )
 
 _MENTION = re.compile(r"^[ \t]*(?:from|import) [^#\n]*|scipy(?:\.\w+)+", re.MULTILINE)

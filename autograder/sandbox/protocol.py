@@ -1,9 +1,8 @@
 """What goes into the sandbox and what comes out."""
 
-import marshal
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
-from types import CodeType
 from typing import Any, NamedTuple
 
 MB = 2**20
@@ -44,20 +43,31 @@ class Request:
 
     module: str  # the student's module
     sources: dict[str, list[str]]  # the cells of each student file; a .py file is one cell
-    provided: dict[str, CodeType]  # the course's modules, by import name
+    provided: dict[str, bytes]  # the course's modules, compiled and marshalled, by import name
     refused: tuple[str, ...]  # modules that may not be imported
     limits: Limits
     calls: list[Invocation]
 
-    def dumps(self) -> bytes:
-        plain = {"limits": vars(self.limits), "calls": [tuple(call) for call in self.calls]}
-        return marshal.dumps(vars(self) | plain)
 
-    @classmethod
-    def loads(cls, data: bytes) -> "Request":
-        fields = marshal.loads(data)
-        calls = [Invocation(*call) for call in fields["calls"]]
-        return cls(**fields | {"limits": Limits(**fields["limits"]), "calls": calls})
+@dataclass(frozen=True)
+class SuiteRun:
+    """A gradescope-utils suite to run. Each import of a test file, and each test, is a step."""
+
+    limits: Limits
+    source: dict[str, bytes]  # the suite's files with the student's
+    uploaded: dict[str, bytes]
+    test_files: list[str]
+    done: list[str]  # tests to leave out, as "file:index"
+    failure_prefix: str
+
+
+Order = Request | SuiteRun
+Step = Callable[[], "Outcome"]
+MAX_STEPS = 10_000
+
+
+def step_limit(order: Order) -> int:
+    return len(order.calls) if isinstance(order, Request) else MAX_STEPS
 
 
 class Kind(str, Enum):

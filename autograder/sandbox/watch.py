@@ -8,17 +8,17 @@ from pathlib import Path
 
 from autograder.sandbox import protocol
 from autograder.sandbox.launchers import Running
-from autograder.sandbox.protocol import MB, Kind, Request
+from autograder.sandbox.protocol import MB, Kind, Order, step_limit
 
 POLL_SECONDS = 0.1
 GRACE_SECONDS = 0.5  # for a stopped call to say which line it was at
 STARTUP_SECONDS = 60  # for a new interpreter to load its libraries
 BLOCK_BYTES = 4096  # what even an empty file is charged, which bounds their number
-_CALL_NUMBER = re.compile(protocol.STARTED + rb"(\d+)")
+_STEP_NUMBER = re.compile(protocol.STARTED + rb"(\d+)")
 
 
 def supervise(
-    process: Running, folder: Path, request: Request, seconds: float
+    process: Running, folder: Path, request: Order, seconds: float
 ) -> tuple[int, Kind | None]:
     """Wait at most `seconds` for the exit status. Also returns the limit that ended it, if any."""
     limits = request.limits
@@ -26,7 +26,7 @@ def supervise(
     current, cpu, cpu_before = -1, 0.0, 0.0
     while (status := process.wait(POLL_SECONDS)) is None:
         now = time.monotonic()
-        if current < (number := _call_number(folder)) < len(request.calls):
+        if current < (number := current_step(folder)) < step_limit(request):
             # A lone process has not been measured, but cannot have used more than the clock.
             current, call_started, cpu_before = number, now, max(cpu, now - started)
         reason = None
@@ -52,9 +52,9 @@ def supervise(
     return status, None
 
 
-def _call_number(folder: Path) -> int:
+def current_step(folder: Path) -> int:
     with suppress(FileNotFoundError), open(folder / protocol.TRACE, "rb") as trace:
-        if found := _CALL_NUMBER.match(trace.read(20)):
+        if found := _STEP_NUMBER.match(trace.read(20)):
             return int(found[1])
     return -1
 

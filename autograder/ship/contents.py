@@ -1,34 +1,28 @@
 """The files that a handout and a Gradescope zip have in common."""
 
 import re
-from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import tomli
 import tomli_w
 
 from autograder.course.config import ALL, Course
-from autograder.files import BUNDLED_COURSE, ENGINE
-
-Files = dict[str, bytes]  # by relative path
-_LEFT_OUT = re.compile(r"\..*|__pycache__")
-
-
-def files_under(folder: Path, prefix: str, skip: Iterable[str] = ()) -> Files:
-    paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    return {
-        f"{prefix}/{path.as_posix()}": (folder / path).read_bytes()
-        for path in paths
-        if path.parts[0] not in skip and not any(map(_LEFT_OUT.fullmatch, path.parts))
-    }
+from autograder.files import BUNDLED_COURSE, ENGINE, Files, files_under
 
 
 def engine_files(course: Course) -> Files:
     """The engine, and the libraries to install: its own, and any that the course adds."""
     lists = dict.fromkeys(root / "requirements.txt" for root in (BUNDLED_COURSE, course.root))
-    pins = b"".join(path.read_bytes() for path in lists if path.is_file())
-    return files_under(ENGINE, "autograder", skip=["bundled"]) | {"requirements.txt": pins}
+    pins, *added = (path.read_bytes() for path in lists if path.is_file())
+    pins = _merged(pins, b"".join(added))
+    return files_under(ENGINE, "autograder/", skip="bundled") | {"requirements.txt": pins}
+
+
+def _merged(ours: bytes, theirs: bytes) -> bytes:
+    """A course's own pin of a library replaces ours, which pip could not satisfy along with it."""
+    pinned = {name.lower() for name in re.findall(rb"(?m)^([\w.-]+) *[=<~]=?", theirs)}
+    kept = (line for line in ours.splitlines(True) if line.split(b"==")[0] not in pinned)
+    return b"".join(kept) + theirs
 
 
 def course_toml(course: Course, **changes: Any) -> bytes:

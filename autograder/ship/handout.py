@@ -9,7 +9,8 @@ from autograder.course import case_store, modules
 from autograder.course.config import SELF_CHECK, Course
 from autograder.course.problem import Problem
 from autograder.errors import StaffError, course_code
-from autograder.ship.contents import Files, course_toml, engine_files
+from autograder.files import Files
+from autograder.ship.contents import course_toml, engine_files
 from autograder.ship.stubs import has_drifted
 
 _TEMPLATES = Path(__file__).with_name("templates")

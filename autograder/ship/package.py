@@ -5,9 +5,9 @@ import stat
 import zipfile
 
 from autograder.course import case_store
-from autograder.course.config import Course
-from autograder.files import BUNDLED_COURSE
-from autograder.ship.contents import Files, course_toml, engine_files, files_under
+from autograder.course.config import SUITE, Course
+from autograder.files import BUNDLED_COURSE, Files, files_under
+from autograder.ship.contents import course_toml, engine_files
 
 SCRIPTS = ("setup.sh", "run_autograder")
 _COURSE_FOLDERS = ("checks", "drivers", "reference", "student_template")
@@ -15,8 +15,11 @@ _COURSE_FOLDERS = ("checks", "drivers", "reference", "student_template")
 
 def package_files(course: Course) -> Files:
     files = engine_files(course) | {name: (BUNDLED_COURSE / name).read_bytes() for name in SCRIPTS}
+    if course.is_suite:
+        limits = f"[limits]\ncpu_seconds = {course.limits.cpu_seconds}\n".encode()
+        return files | files_under(course.root, f"{SUITE}/") | {f"{SUITE}.toml": limits}
     for folder in _COURSE_FOLDERS:
-        files |= files_under(course.root / folder, folder)
+        files |= files_under(course.root / folder, f"{folder}/")
     data: Files = {}
     for problem in course.assignment.problems:
         found = course.data_files(problem).items()

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from autograder.course.config import Course
 from autograder.errors import UploadError
 from autograder.files import digest
 from autograder.upload.source_file import SourceFile, is_source
-from autograder.upload.unpack import Entry, unpack
+from autograder.upload.unpack import Entry, Upload
 
 MAX_SOURCE_FILES = 1000
 MAX_SOURCE_BYTES = 100 * 2**20
@@ -57,9 +56,9 @@ class Program:
 class Submission:
     """Raises UploadError if the upload as a whole is refused."""
 
-    def __init__(self, upload: Path, course: Course) -> None:
+    def __init__(self, upload: Upload, course: Course) -> None:
         self.course = course
-        self.entries: list[Entry] = unpack(upload)
+        self.entries: list[Entry] = upload()
         # Grading uses the course's own copies of what it provides, whatever became of these.
         withheld = {name for each in course.problems.values() for name in each.provides}
         withheld.update(course.refused_imports)

@@ -23,6 +23,7 @@ MAX_ZIP_NESTING = 2
 _CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "dist-packages", "node_modules", SELF_CHECK}
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
+Members = dict[PurePosixPath, zipfile.ZipInfo]
 _ADVICE = "Upload only your own source files."
 
 
@@ -31,6 +32,10 @@ class Entry:
     path: PurePosixPath
     size: int
     read: Callable[[], bytes]
+
+
+# Lists an upload's files, or raises UploadError.
+Upload = Callable[[], list[Entry]]
 
 
 def unpack(upload: Path) -> list[Entry]:
@@ -47,6 +52,12 @@ def unpack(upload: Path) -> list[Entry]:
     return sorted(entries, key=lambda entry: entry.path)
 
 
+def unpack_members(archive: zipfile.ZipFile, members: Members) -> list[Entry]:
+    """An upload that is a part of a larger zip."""
+    entries = _members(archive, members, "the upload", PurePosixPath(), _Budget(), 0)
+    return sorted(entries, key=lambda entry: entry.path)
+
+
 class _Budget:
     def __init__(self) -> None:
         self.files = self.bytes = 0
@@ -60,8 +71,12 @@ class _Budget:
             raise UploadError(f"The upload is over {MAX_BYTES >> 20:,} MB unpacked. {_ADVICE}")
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     return name in _CLUTTER or name.startswith(".")
+
+
+def _too_deep() -> UploadError:
+    return UploadError(f"The upload has folders nested over {MAX_DEPTH} deep. {_ADVICE}")
 
 
 def _outside(name: object) -> UploadError:
@@ -76,9 +91,9 @@ def _folder(root: Path, budget: _Budget) -> Iterator[Entry]:
             folders.clear()
             continue
         if len(here.parts) > MAX_DEPTH:
-            raise UploadError(f"The upload has folders nested over {MAX_DEPTH} deep. {_ADVICE}")
-        folders[:] = [name for name in folders if not _is_clutter(name)]
-        for name in folders + [name for name in files if not _is_clutter(name)]:
+            raise _too_deep()
+        folders[:] = [name for name in folders if not is_clutter(name)]
+        for name in folders + [name for name in files if not is_clutter(name)]:
             path = Path(folder, name)
             if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
                 raise _outside(here / name)
@@ -111,21 +126,35 @@ def _zip(
         archive = zipfile.ZipFile(file)
     except _UNREADABLE as error:
         raise UploadError(f"{name} is corrupt or not a zip. Zip your files again.") from error
-    members = archive.infolist()
-    budget.spend(len(members), sum(member.file_size for member in members))
-    paths = [PurePosixPath(member.filename.replace("\\", "/")) for member in members]
+    if len(archive.infolist()) > MAX_FILES:  # before the work of reading their names
+        budget.spend(len(archive.infolist()), 0)
+    members = {PurePosixPath(m.filename.replace("\\", "/")): m for m in archive.infolist()}
+    return _members(archive, members, name, prefix, budget, nesting)
+
+
+def _members(
+    archive: zipfile.ZipFile,
+    members: Members,
+    name: str,
+    prefix: PurePosixPath,
+    budget: _Budget,
+    nesting: int,
+) -> Iterator[Entry]:
+    budget.spend(len(members), sum(member.file_size for member in members.values()))
     environments = {
         path.parts[:depth]
-        for path in paths
-        for depth, part in enumerate(path.parts)
+        for path in members
+        for depth, part in enumerate(path.parts[:MAX_DEPTH])
         if depth and part in _ENVIRONMENT_MARKS
     }
-    for member, path in zip(members, paths, strict=True):
+    for path, member in members.items():
         parts = path.parts
         if path.is_absolute() or ".." in parts or (parts and parts[0].endswith(":")):
             raise _outside(member.filename)
-        in_environment = any(parts[: len(folder)] == folder for folder in environments)
-        if member.is_dir() or not parts or in_environment or any(map(_is_clutter, parts)):
+        if len(parts) > MAX_DEPTH:
+            raise _too_deep()
+        in_environment = any(parts[:depth] in environments for depth in range(len(parts)))
+        if member.is_dir() or not parts or in_environment or any(map(is_clutter, parts)):
             continue
         if member.flag_bits & 1:
             raise UploadError(f"{name} is protected by a password. Zip your files without one.")

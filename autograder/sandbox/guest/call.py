@@ -1,10 +1,14 @@
-"""One call: import the student's file afresh, call the function, and say how it went."""
+"""Calls into a student's file: import it afresh, call the function, and say how it went."""
 
+import gc
 import importlib
+import random
 import re
 import sys
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -13,11 +17,46 @@ import numpy as np
 from autograder import wire
 from autograder.sandbox.guest.faults import fault_of, place_of
 from autograder.sandbox.guest.importer import Importer
+from autograder.sandbox.guest.marks import Marks
 from autograder.sandbox.guest.results import TooLarge, plain_result
-from autograder.sandbox.protocol import MB, STUDENT_PREFIX, Fault, Invocation, Kind, Outcome, Place
+from autograder.sandbox.protocol import (
+    MB,
+    STUDENT_PREFIX,
+    Fault,
+    Invocation,
+    Kind,
+    Outcome,
+    Place,
+    Request,
+    Step,
+)
 
 
-def make_call(call: Invocation, importer: Importer, on_imported: Callable[[], object]) -> Outcome:
+def call_steps(request: Request, on_imported: Callable[[], object]) -> Iterator[Step]:
+    """A new process costs ten times as much as a small call, so one process makes several.
+
+    It stops early once a call has left a mark that the next could notice.
+    """
+    marks, outcomes = Marks(), []
+
+    def step(call: Invocation) -> Outcome:
+        random.seed(0)  # so that a regrade repeats the first run
+        np.random.seed(0)
+        with warnings.catch_warnings(), np.errstate(), Importer(request, marks) as importer:
+            outcomes.append(_import_and_call(call, importer, on_imported))
+        return outcomes[-1]
+
+    for call in request.calls:
+        yield partial(step, call)
+        fault = outcomes.pop().fault
+        if marks.found() or (fault and (fault.importing or fault.kind is Kind.MEMORY)):
+            return
+        gc.collect()
+
+
+def _import_and_call(
+    call: Invocation, importer: Importer, on_imported: Callable[[], object]
+) -> Outcome:
     try:
         module = importer.load(importer.request.module)
     except BaseException as error:

@@ -12,7 +12,7 @@ import threading
 from typing import Any, NoReturn
 
 from autograder.sandbox.guest.faults import Refused
-from autograder.sandbox.protocol import STOPPED, Kind, Request
+from autograder.sandbox.protocol import STOPPED, Kind, Limits
 
 _exit = os._exit
 _PROCESS_EVENTS = ("os.fork", "os.forkpty", "os.posix_spawn", "os.system", "subprocess.Popen")
@@ -26,18 +26,21 @@ def stop(kind: Kind, trace: int) -> NoReturn:
     _exit(1)
 
 
-def install(request: Request, trace: int) -> None:
+def install(limits: Limits, trace: int) -> None:
     refusals = dict.fromkeys(_NETWORK_EVENTS, "graded code may not use the network")
-    if not request.limits.processes:
+    if not limits.processes:  # a suite, which may have them, may also feed input() itself
         refusals |= dict.fromkeys(_PROCESS_EVENTS, "graded code may not start child processes")
-        vars(os)["_exit"] = lambda status=0: stop(Kind.EXIT, trace)
+        vars(builtins)["input"] = _input
+    pid = os.getpid()
+    vars(os)["_exit"] = lambda status=0: (
+        stop(Kind.EXIT, trace) if os.getpid() == pid else _exit(status)
+    )
 
     def audit(event: str, _: tuple[Any, ...]) -> None:
         if event in refusals:
             raise Refused(refusals[event])
 
     sys.addaudithook(audit)
-    vars(builtins)["input"] = _input
 
 
 def adapt_libraries() -> None:

@@ -2,6 +2,7 @@
 
 import builtins
 import importlib.util
+import marshal
 import re
 import sys
 from contextlib import suppress
@@ -73,7 +74,7 @@ class Importer:
         assert module.__spec__
         self._loaded.append(module)
         if code := self.request.provided.get(module.__name__):
-            exec(code, vars(module))
+            exec(marshal.loads(code), vars(module))
         elif file := module.__spec__.origin:
             vars(module).update(__builtins__=self._builtins, __file__=file)
             self._execute(file, vars(module))

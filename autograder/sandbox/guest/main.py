@@ -1,28 +1,18 @@
-"""The life of a sandboxed process: read the request, give up rights, make the calls, exit.
-
-A new process costs ten times as much as a small call, so one makes several calls, each on a fresh
-import. It stops early if a call has left a mark that the next could notice.
-"""
+"""The life of a sandboxed process: read the order, give up rights, take its steps, exit."""
 
 import faulthandler
-import gc
 import os
-import random
+import pickle
 import sys
-import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NoReturn
 
-import numpy as np
-
 from autograder import wire
 from autograder.sandbox import protocol
 from autograder.sandbox.guest import guards
-from autograder.sandbox.guest.call import make_call
-from autograder.sandbox.guest.importer import Importer
-from autograder.sandbox.guest.marks import Marks
-from autograder.sandbox.protocol import MB, Fault, Kind, Limits, Outcome, Request
+from autograder.sandbox.guest.call import call_steps
+from autograder.sandbox.protocol import MB, Fault, Kind, Limits, Order, Outcome, Request
 
 _exit = os._exit  # the guards replace the public one
 _FLAGS = os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
@@ -34,7 +24,7 @@ Restrain = Callable[[Limits, int], Callable[[], object]]
 def serve(folder: str, restrain: Restrain) -> NoReturn:
     os.chdir(folder)
     with open(protocol.REQUEST, "rb") as file:
-        request = Request.loads(file.read())
+        order: Order = pickle.load(file)  # the grader's own; nothing is unpickled the other way
     names = protocol.REPLY, protocol.PRINTS, protocol.TRACE
     reply, prints, trace = (os.open(name, _FLAGS, 0o600) for name in names)
     os.dup2(prints, 1)
@@ -42,32 +32,27 @@ def serve(folder: str, restrain: Restrain) -> NoReturn:
     os.chdir(protocol.SCRATCH)
     os.environ.update(dict.fromkeys(("HOME", "TMPDIR"), os.getcwd()))
     faulthandler.enable(trace)
-    restart_clock = restrain(request.limits, trace)
-    guards.install(request, trace)
-    marks = Marks()
+    if isinstance(order, Request):
+        steps = call_steps(order, lambda: os.write(trace, protocol.IMPORTED))
+    else:
+        from autograder.sandbox.guest.suite import suite_steps
+
+        steps = suite_steps(order)
+    limits = order.limits
+    restart_clock = restrain(limits, trace)
+    guards.install(limits, trace)
 
     with open(reply, "wb") as replies:
-        for number, call in enumerate(request.calls):
+        for number, step in enumerate(steps):
             for log in (prints, trace):
                 os.ftruncate(log, 0)
             os.write(trace, b"%s%d\n" % (protocol.STARTED, number))
-            random.seed(0)  # so that a regrade repeats the first run
-            np.random.seed(0)
             restart_clock()
-            with warnings.catch_warnings(), np.errstate(), Importer(request, marks) as importer:
-                outcome = make_call(call, importer, lambda: os.write(trace, protocol.IMPORTED))
-            data = _packed(replace(outcome, printed=_last_prints(prints)), request.limits)
+            data = _packed(replace(step(), printed=_last_prints(prints)), limits)
             replies.write(len(data).to_bytes(8, "little") + data)
             replies.flush()
-            fault = outcome.fault
-            room = (request.limits.output_mb - request.limits.result_mb) * MB - replies.tell()
-            if (
-                marks.found()
-                or room < 0
-                or (fault and (fault.importing or fault.kind is Kind.MEMORY))
-            ):
+            if replies.tell() > (limits.output_mb - limits.result_mb) * MB:
                 break
-            gc.collect()
     _exit(0)
 
 

@@ -1,0 +1,1 @@
+"""Grades with an existing gradescope-utils test suite, in place of a course's rubrics."""
