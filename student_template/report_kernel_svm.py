@@ -5,9 +5,9 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-from kernel_svm import best_kernels, digit_errors, logistic_train
 
 from course_data import field, read_sets
+from kernel_svm import best_kernels, digit_errors, logistic_train
 from svmtools import svm_test
 from toolbox import Kgaussian, Klinear, Kpoly
 

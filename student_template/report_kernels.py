@@ -4,6 +4,7 @@ import itertools
 from typing import Any
 
 import numpy as np
+
 from kernels import normalised_cubic, product_features
 
 x, z = np.array([1.0, 2.0, -2.0]), np.array([3.0, 0.0, 1.0])

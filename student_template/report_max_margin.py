@@ -2,9 +2,9 @@
 
 import matplotlib.pyplot as plt
 import numpy as np
-from max_margin import direction, discriminant, margin, solution
 
 from course_data import field
+from max_margin import direction, discriminant, margin, solution
 
 w, w0 = field(solution(), "w"), field(solution(), "w0").item()
 print("1.3a  direction", np.ravel(direction()))

@@ -75,7 +75,9 @@ class Attempt:
     def libraries(self) -> list[str]:
         own = (file.text for file in self.program.files.values())
         # The course's modules put an import inside a function when few calls need it.
-        provided = (re.sub(r"(?m)^ .*", "", code) for code in self.problem.provided_sources.values())
+        provided = (
+            re.sub(r"(?m)^ .*", "", code) for code in self.problem.provided_sources.values()
+        )
         return libraries_in([*own, *provided])
 
     def request(self, jobs: list[Job]) -> Request:
