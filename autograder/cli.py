@@ -47,6 +47,7 @@ def _parser() -> argparse.ArgumentParser:
 
     check = command("check", "Run the visible checks on your own work.", *_COURSE, "--time-limit")
     check.add_argument("folder", type=Path, nargs="?", default=Path(), help="default: this one")
+    check.set_defaults(no_isolation=True)
     check.add_argument("--watch", action="store_true", help="check again on every save")
     check.add_argument(
         "--zip", nargs="?", const="", metavar="FILE", help="also write a zip to upload"

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from autograder.kit import Answer, Case, Failure, Figure, Mistake, Rubric, Tolerance
+from autograder.kit import Answer, Case, Failure, Figure, Mistake, Rubric, Tolerance, distance
 from checks.optimality import (
     CONSTRAINT,
     distance_from_margin,
@@ -52,7 +52,7 @@ MISTAKES: dict[str, str | Mistake] = {
     "offsets_from_all_support": "Your w0 and rho average over all support vectors, including "
     "those at 1/n. Only those strictly between the bounds lie on the margin.",
     "no_alpha_tolerance": "Your w0 and rho count points whose alpha is 0 but for rounding. A "
-    "solver never returns exact bounds, so compare with a tolerance well above its accuracy.",
+    "solver seldom returns exact bounds, so compare with a tolerance well above its accuracy.",
     "classes_pooled": "You average over the free support vectors of both classes together, which "
     "works only if each class has equally many.",
     "c_svm_bias": "Your w0 assumes a margin of 1, as in the C-SVM. Here the margin is rho.",
@@ -214,14 +214,15 @@ def errors(expansion: np.ndarray, y: np.ndarray, alpha: np.ndarray, w0: float) -
 
 
 def alpha_slips(case: Case, alpha: np.ndarray) -> list[str]:
-    return ALIKE.matches(alpha, case.alpha_slips)
+    is_right = distance(alpha, case.alpha) < ALIKE.limit
+    return [] if is_right else ALIKE.matches(alpha, case.alpha_slips)
 
 
 def require_offset(case: Case, trained: Answer, name: str) -> None:
     """Right if it is the optimal one, or if with the other it fits the student's own alpha."""
     alpha, value = read_alpha(case, trained), trained[name].number()
     error = abs(value - case.known[name]) / case.rho
-    inexact = []
+    inexact: list[str] = []
     with suppress(Failure):  # if the other cannot be read, its own check says so
         w0, rho = trained["w0"].number(), trained["rho"].number()
         offsets = (case.y * (w0 + case.expansion @ alpha) - rho) / case.rho
@@ -229,7 +230,8 @@ def require_offset(case: Case, trained: Answer, name: str) -> None:
         error = min(
             error, distance_from_margin(offsets, alpha, 1 / len(alpha), classes, not case.shown)
         )
-        inexact = tolerance_slips(offsets, alpha, 1 / len(alpha), classes)
+        if error > OFFSET.limit:
+            inexact = tolerance_slips(offsets, alpha, 1 / len(alpha), classes)
     if not OFFSET.allows(error):
         raise Failure(
             f"Your {name} is {value:.5g}; expected {case.known[name]:.5g}.",

@@ -73,7 +73,7 @@ MISTAKES: dict[str, str | Mistake] = {
     "bias_from_bound_vector": "Your beta0 comes from a support vector at C, which is not on the "
     "margin. Equation 9 holds only for 0 < alpha < C.",
     "no_alpha_tolerance": "Your beta0 counts points whose alpha is 0 but for rounding. A solver "
-    "never returns exact bounds, so compare with a tolerance well above its accuracy.",
+    "seldom returns exact bounds, so compare with a tolerance well above its accuracy.",
     "bias_without_label": "Your beta0 leaves out a label. Equation 9 has both y_i and y_j.",
     "bias_from_extremes": "Your beta0 is halfway between the classes' extreme points, which holds "
     "only for a hard margin.",
@@ -375,7 +375,7 @@ def read_alpha(case: Case, dual: Answer) -> np.ndarray:
 
 
 def margins(case: Case, beta: np.ndarray, beta0: float) -> np.ndarray:
-    return case.alpha_to_beta.T @ beta + case.y * beta0
+    return case.signed_rows @ beta + case.y * beta0
 
 
 def primal_terms(case: Case, beta: np.ndarray, beta0: float) -> tuple[float, float]:
@@ -404,7 +404,8 @@ def primal_slips(case: Case, primal: Answer) -> list[str]:
 
 
 def dual_slips(case: Case, alpha: np.ndarray) -> list[str]:
-    return ALIKE.matches(alpha, case.alpha_slips)
+    is_right = distance(alpha, case.alpha) < ALIKE.limit
+    return [] if is_right else ALIKE.matches(alpha, case.alpha_slips)
 
 
 def bias_slips(case: Case, beta0: float) -> list[str]:

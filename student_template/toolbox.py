@@ -1,7 +1,7 @@
 """The course toolbox: `quadprog`, which solves quadratic programs, and three kernels.
 
 To use them you need only their docstrings. The rest of the file prepares a problem for the
-interior-point solver PIQP and checks the answer that comes back.
+interior-point solver PIQP, takes two short cuts on large ones, and checks every answer.
 """
 
 from collections.abc import Iterator
@@ -34,8 +34,8 @@ def quadprog(
 
     Returns the minimiser x, of shape (n,), and the minimum. Matrices may be dense or sparse, a
     single constraint may be a vector, bounds may be scalars or infinite, and None or [] leaves a
-    part out. As in MATLAB, an entry of x that belongs on a bound comes back very near it, not on
-    it, so compare with a tolerance.
+    part out. As in MATLAB, an entry of x that belongs on a bound may come back very near it, not
+    on it, so compare with a tolerance.
 
     Raises QuadprogError if the problem is mis-shaped, non-convex, infeasible or unbounded.
 
@@ -119,6 +119,10 @@ def _entries(M: Matrix) -> np.ndarray:
     return M.data if sp.issparse(M) else M
 
 
+def _non_zeros(M: Matrix) -> int:
+    return int(np.count_nonzero(_entries(M) != 0))  # much faster than counting floats
+
+
 def _largest(M: Matrix) -> float:
     return float(np.abs(_entries(M)).max(initial=0))
 
@@ -167,7 +171,7 @@ def _assemble(parts: dict[str, Matrix]) -> _QP:
     b, beq = _vector("b", parts["b"], A.shape[0]), _vector("beq", parts["beq"], Aeq.shape[0])
     lb, ub = _vector("lb", parts["lb"], n, -np.inf), _vector("ub", parts["ub"], n, np.inf)
 
-    if n <= 150 or np.count_nonzero(_entries(H)) > n * n / 10:
+    if n <= 150 or _non_zeros(H) > n * n / 10:
         H, A = _dense(H), np.vstack([_dense(A), _dense(Aeq)])
     else:
         H, A = sp.csr_array(H), sp.vstack([sp.csr_array(A), sp.csr_array(Aeq)], format="csr")
@@ -176,7 +180,7 @@ def _assemble(parts: dict[str, Matrix]) -> _QP:
 
 
 def _is_diagonal(H: Matrix) -> bool:
-    return np.count_nonzero(_entries(H)) == np.count_nonzero(H.diagonal())
+    return _non_zeros(H) == np.count_nonzero(H.diagonal())
 
 
 def _is_convex(H: Matrix) -> bool:
@@ -191,7 +195,9 @@ def _is_convex(H: Matrix) -> bool:
 
             lu = splu((H + sp.diags_array(shift)).tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0)
             return bool((lu.perm_r == lu.perm_c).all() and (lu.U.diagonal() > 0).all())
-        np.linalg.cholesky(H + np.diag(shift))
+        shifted = H.copy()
+        np.fill_diagonal(shifted, diagonal + shift)
+        np.linalg.cholesky(shifted.T)  # the transpose is laid out as LAPACK wants it
     except (np.linalg.LinAlgError, RuntimeError):
         return False
     return True
@@ -247,6 +253,7 @@ def _attempts(qp: _QP) -> Iterator[_Solution]:
         ub=np.where(qp.ub >= 1e6, np.inf, qp.ub),
     )
     yield from _by_elimination(qp._replace(lb=near.lb, ub=near.ub))
+    yield from _by_guessing_bounds(qp)
     if any((u != v).any() for u, v in ((near.b, qp.b), (near.lb, qp.lb), (near.ub, qp.ub))):
         yield from _directly(near)
     yield from _directly(qp)
@@ -294,6 +301,59 @@ def _piqp(qp: _QP, unit: float, cost: float, careful: bool) -> _Solution:
     y = np.zeros(len(b))
     y[equal], y[below] = solver.result.y, solver.result.z_u
     return solver.result.x * unit, y * (cost / unit) / norms
+
+
+def _by_guessing_bounds(qp: _QP) -> Iterator[_Solution]:
+    """For a large dense H with bounds and a few equalities: guess which variables end on a bound.
+
+    The others then follow from one linear system, whose answer corrects the guess. This usually
+    settles in three rounds, where an interior-point method factorises a larger matrix 14 times.
+    """
+    n, diagonal = len(qp.f), qp.H.diagonal()
+    if sp.issparse(qp.H) or n <= 300 or len(qp.b) > 5 or not qp.equal.all() or not diagonal.any():
+        return
+    x, y = _descend(qp, steps=150)
+    curvature, last_guess = np.maximum(diagonal, 1e-3 * diagonal.mean()), np.empty(0)
+    for _ in range(8):
+        target = x - (qp.H @ x + qp.f + qp.A.T @ y) / curvature
+        guess = np.select([target <= qp.lb, target >= qp.ub], [-1, 1])
+        if np.array_equal(guess, last_guess):
+            yield x, y
+            return
+        last_guess, free = guess, np.flatnonzero(guess == 0)
+        x = np.select([guess < 0, guess > 0], [qp.lb, qp.ub], x)
+        size = len(free)
+        system = np.zeros((size + len(y),) * 2)
+        system[:size, :size] = qp.H[free].take(free, axis=1)
+        system[size:, :size], system[:size, size:] = qp.A[:, free], qp.A[:, free].T
+        system[range(size), range(size)] += 1e-12 * curvature[free]  # H may be singular
+        try:
+            step = np.linalg.solve(system.T, -np.r_[(qp.H @ x + qp.f)[free], qp.A @ x - qp.b])
+        except np.linalg.LinAlgError:
+            return
+        x[free] += step[:size]
+        y = step[size:]
+
+
+def _descend(qp: _QP, steps: int) -> _Solution:
+    """A rough solution, by accelerated gradient steps on the augmented Lagrangian."""
+    penalty = qp.H.diagonal().mean() / 30 / (_largest(qp.A) ** 2 or 1)
+    H = qp.H.astype(np.float32)  # half the memory to read at each step
+    H += (penalty * qp.A.T).astype(np.float32) @ qp.A.astype(np.float32)
+    diagonal = np.maximum(H.diagonal(), 1e-6 * H.diagonal().max())
+    direction, stiffness = np.ones_like(diagonal), 1.0
+    for _ in range(6):  # power iteration, for the longest step that is safe
+        direction = H @ (direction / stiffness) / diagonal
+        stiffness = _largest(direction) or 1
+    length = 1 / (1.1 * stiffness * diagonal)
+    x = ahead = np.clip(0, qp.lb, qp.ub)
+    y = np.zeros_like(qp.b)
+    for count in range(steps):
+        gradient = H @ ahead.astype(np.float32) + qp.f + (y - penalty * qp.b) @ qp.A
+        last, x = x, np.clip(ahead - length * gradient, qp.lb, qp.ub)
+        ahead = x + count / (count + 3) * (x - last)
+        y += penalty / 10 * (qp.A @ x - qp.b)
+    return x, y
 
 
 def _scale_rows(A: Matrix, factors: np.ndarray) -> Matrix:

@@ -181,6 +181,19 @@ def test_bounds_that_the_elimination_ignores_still_hold(change):
     assert_solves(primal(*documents(), 1.0) | change)
 
 
+@pytest.mark.parametrize(("seed", "C"), [(0, 0.01), (1, 1.0), (2, 100.0)])
+def test_guessing_the_bounds_of_a_large_dense_problem(seed, C, solver_sizes):
+    X, y = documents(seed, n=320, d=2000)
+    assert_solves(dual(Klinear(X, X), y, C))
+    assert C > 1 or not solver_sizes
+
+
+def test_where_the_guess_does_not_settle_piqp_takes_over(solver_sizes):
+    X, y = documents(n=320, d=20)
+    assert_solves(dual(Klinear(X, X), y, 1.0))
+    assert solver_sizes
+
+
 def test_a_large_sparse_hessian_is_tested_for_convexity():
     n = 400
     H = sp.diags_array([-1.0, 2.0, -1.0], offsets=[-1, 0, 1], shape=(n, n))
@@ -313,7 +326,8 @@ def test_the_docstring_example():
 def assert_tight(alpha, C):
     distance = np.minimum(abs(alpha), abs(C - alpha))
     assert not ((distance > 1e-10) & (distance < 1e-7 * alpha.max())).any()
-    assert alpha.all(), "an interior-point answer is never exactly zero"
+    # On small problems the answer is PIQP's own, so code that lacks a tolerance is found out.
+    assert len(alpha) > 300 or alpha.all()
 
 
 @pytest.mark.parametrize("scale", [1e-8, 1, 1e8])
@@ -333,7 +347,7 @@ def test_news_primal(news, solver_sizes):
         [42.141245, 0.359695, 5.264456], abs=1e-6
     )
     assert quadprog(**rewritten(p, seed=0))[1] == pytest.approx(fval, rel=1e-10)
-    assert solver_sizes == [842, 842]
+    assert set(solver_sizes) <= {842}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs RLIMIT_AS")

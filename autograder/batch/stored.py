@@ -8,7 +8,6 @@ from typing import Any
 from autograder import wire
 from autograder.errors import StaffError
 from autograder.grading.attempt import Outcomes
-from autograder.grading.result import Picture
 from autograder.sandbox.protocol import Outcome
 
 VERSION = 1  # of both files; raise it only together with a migration from the versions before
@@ -19,15 +18,12 @@ OUTPUTS, SUMMARY = ".outputs", ".summary.json"
 class Outputs:
     outcomes: Outcomes = field(default_factory=dict)
     retried: list[str] = field(default_factory=list)  # calls that have had their second try
-    pictures: dict[str, list[Picture]] = field(default_factory=dict)  # by what they were drawn from
+    # Verdicts and pictures. Their keys cover the engine's code, so no other release reads them.
+    derived: dict[str, Any] = field(default_factory=dict)
 
     def dumps(self) -> bytes:
         outcomes = {key: outcome.to_data() for key, outcome in self.outcomes.items()}
-        pictures = {
-            key: [[p.caption, p.png] for p in drawn] for key, drawn in self.pictures.items()
-        }
-        stored = {"outcomes": outcomes, "retried": self.retried, "pictures": pictures}
-        return wire.dumps({"version": VERSION} | stored)
+        return wire.dumps(vars(self) | {"version": VERSION, "outcomes": outcomes})
 
     @classmethod
     def loads(cls, data: bytes) -> "Outputs":
@@ -35,11 +31,8 @@ class Outputs:
             stored = _of_our_version(wire.loads(data, trusted=True))
         except ValueError:  # absent or damaged, so the calls are made again
             return cls()
-        return cls(
-            {key: Outcome.from_data(outcome) for key, outcome in stored["outcomes"].items()},
-            stored["retried"],
-            {key: [Picture(*each) for each in drawn] for key, drawn in stored["pictures"].items()},
-        )
+        outcomes = {key: Outcome.from_data(data) for key, data in stored["outcomes"].items()}
+        return cls(outcomes, stored["retried"], stored["derived"])
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from autograder.batch.adjustments import Adjustment
+from autograder.batch.memory import Memory
 from autograder.batch.stored import OUTPUTS, Outputs, Summary
 from autograder.files import Files
-from autograder.grading.attempt import Attempt, Outcomes
+from autograder.grading.attempt import Outcomes
 from autograder.grading.grader import Grader
-from autograder.grading.pictures import draw_pictures, pictures_key
-from autograder.grading.result import Picture, Result
+from autograder.grading.result import Result
 from autograder.report.gradescope import results_json
 from autograder.report.html import report_html
 from autograder.report.wording import check_title
@@ -39,7 +39,7 @@ class Done:
 
 def do_task(task: Task, grader: Grader, sandbox: Callable[[], Sandbox]) -> Done:
     stored = Outputs.loads(task.outputs)
-    before = set(stored.outcomes), set(stored.pictures)
+    before = set(stored.outcomes), set(stored.derived)
     grading = grader.grading(task.upload, stored.outcomes)
     if not grading.is_finished():
         grading.run(sandbox(), parallel=False)
@@ -53,18 +53,14 @@ def do_task(task: Task, grader: Grader, sandbox: Callable[[], Sandbox]) -> Done:
     if stalled - set(kept.retried):
         return Done(task.name, {OUTPUTS: kept.dumps()}, None)
 
-    def painter(attempt: Attempt, outcomes: Outcomes) -> list[Picture]:
-        key = pictures_key(attempt, outcomes)
-        known = stored.pictures.get(key)
-        kept.pictures[key] = draw_pictures(attempt, outcomes) if known is None else known
-        return kept.pictures[key]
-
+    memory = Memory({} if task.alone else stored.derived)
     result = task.adjustment.applied(
-        grading.result(painter), grader.course.assignment, task.submitted
+        grading.result(memory.assess), grader.course.assignment, task.submitted
     )
+    kept.derived = {} if result.has_grader_fault else memory.kept
     for key in _faulty(outcomes, Kind.GRADER):
         del outcomes[key]
-    changed = task.alone or before != (set(outcomes), set(kept.pictures))
+    changed = task.alone or before != (set(outcomes), set(kept.derived))
     files = {OUTPUTS: kept.dumps()} if changed else {}
     files["results.json"] = results_json(result).encode()
     files["report.html"] = report_html(result).encode()

@@ -12,10 +12,10 @@ from autograder.batch.tables import Tables
 from autograder.commands.common import options_from
 from autograder.course.config import Course, load_course
 from autograder.errors import StaffError
-from autograder.files import Files, digest, write_whole
+from autograder.files import digest, write_whole
 from autograder.grading.schedule import usable_cores
 from autograder.report.wording import printable
-from autograder.ship.package import package_files, zipped
+from autograder.ship.package import package_files, package_zip
 
 
 def run(arguments: Namespace) -> int:
@@ -23,7 +23,6 @@ def run(arguments: Namespace) -> int:
     if output.resolve() == arguments.submissions.resolve():
         raise StaffError("the output folder must not be the folder of submissions")
     roster = read_roster(arguments.submissions, output)
-    package = package_files(course)
     adjustments = arguments.adjustments or output / "adjustments.csv"
     if not arguments.adjustments and not adjustments.exists():
         write_whole(adjustments, ",".join(COLUMNS) + "\n")
@@ -34,11 +33,11 @@ def run(arguments: Namespace) -> int:
     ):
         print(f"course.toml gives {course.assignment.name} no `due`, so nothing counts as late.")
 
-    course_digest = digest(*(part for item in package.items() for part in item))
+    course_digest = digest(*(part for item in package_files(course).items() for part in item))
     done = Run(
         roster, read_adjustments(adjustments, roster), output, course_digest, course.is_suite
     )
-    with _executor(arguments, course, package) as executor:
+    with _executor(arguments, course) as executor:
         done.grade_all(executor)
 
     faults = set(done.failed)
@@ -66,9 +65,7 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _executor(
-    arguments: Namespace, course: Course, package: Files
-) -> AbstractContextManager[Executor]:
+def _executor(arguments: Namespace, course: Course) -> AbstractContextManager[Executor]:
     isolate = not arguments.no_isolation
     if not arguments.scheduler:
         secrets = list(
@@ -81,4 +78,4 @@ def _executor(
         from autograder.batch.cluster import on_a_cluster
     except ImportError as error:
         raise StaffError("--scheduler needs Dask: install the `cluster` extra") from error
-    return on_a_cluster(arguments.scheduler, zipped(package), isolate)
+    return on_a_cluster(arguments.scheduler, package_zip(course), isolate)

@@ -8,10 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autograder.commands.common import course_from
+from autograder.commands.common import course_from, sandbox_for
 from autograder.course.config import SELF_CHECK
 from autograder.files import write_whole
-from autograder.sandbox.host import Sandbox
 
 if TYPE_CHECKING:
     from autograder.grading.pipeline import Grading
@@ -24,7 +23,7 @@ def run(arguments: Namespace) -> int:
     own = next((folder for folder in handouts if (folder / "course.toml").is_file()), None)
     arguments.course = arguments.course or own
     course = course_from(arguments)
-    with Sandbox(isolate=False) as sandbox:
+    with sandbox_for(course, arguments) as sandbox:
         # Imported here, so that this process and the sandbox's load their libraries at once.
         from autograder.course.problem import load_problems
         from autograder.grading.attempt import Outcomes

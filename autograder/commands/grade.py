@@ -4,6 +4,8 @@ import json
 import math
 import sys
 from argparse import Namespace
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +20,8 @@ def run(arguments: Namespace, container: Path | None = None, deadline: float = m
     with sandbox_for(course, arguments, *secrets, container, disposable=bool(container)) as sandbox:
         # Imported here, so that this process and the sandbox's load their libraries at once.
         from autograder.grading.grader import Grader
-        from autograder.grading.pictures import draw_pictures
+        from autograder.grading.judge import judge
+        from autograder.grading.pictures import judge_and_draw, prepare_to_draw
         from autograder.policy.lateness import with_late_policy
         from autograder.policy.metadata import read_metadata
         from autograder.policy.rate_limit import results_if_over_limit
@@ -32,12 +35,17 @@ def run(arguments: Namespace, container: Path | None = None, deadline: float = m
                 write_whole(arguments.json, json.dumps(previous))
             print(previous["output"].partition("\n")[0])
             return 0
-        grading = Grader(course).grading(partial(unpack, arguments.submission), {})
+        grader = Grader(course)
+        grading = grader.grading(partial(unpack, arguments.submission), {})
         sandbox.isolation()
-        # Against a deadline, one call at a time: two at their memory limit would not fit.
-        grading.run(sandbox, parallel=deadline == math.inf, deadline=deadline)
+        illustrated = arguments.json or arguments.html
+        if deadline < math.inf:  # memory is short too, so one thing at a time
+            grading.run(sandbox, parallel=False, deadline=deadline)
+        else:
+            meanwhile = partial(prepare_to_draw, grader.problems if illustrated else [])
+            _together(partial(grading.run, sandbox), meanwhile)
 
-    result = grading.result(draw_pictures if arguments.json or arguments.html else None)
+    result = grading.result(judge_and_draw if illustrated else judge)
     if metadata:
         result = with_late_policy(result, course.assignment, metadata.submitted, metadata.due)
     if arguments.json:
@@ -51,3 +59,10 @@ def run(arguments: Namespace, container: Path | None = None, deadline: float = m
         print("autograder: the grader itself failed on some checks; see above", file=sys.stderr)
         return 2
     return 0
+
+
+def _together(work: Callable[[], None], meanwhile: Callable[[], None]) -> None:
+    with ThreadPoolExecutor(1) as thread:
+        other = thread.submit(meanwhile)
+        work()
+        other.result()

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from autograder.course import modules
-from autograder.course.case_store import load_cases, stored_name
+from autograder.course.case_store import load_cases
 from autograder.course.config import Course
 from autograder.errors import StaffError, course_code
-from autograder.files import digest, files_under
 from autograder.kit import Case, Gallery, Rubric
 from autograder.kit.rubric import Check, Reader
 
@@ -83,11 +82,6 @@ class Problem:
         module = f"checks.pictures.{self.name}"
         gallery: Gallery | None = modules.load(self.course.root, module, "gallery", optional=True)
         return gallery.pictures if gallery else []
-
-    @cached_property
-    def pictures_digest(self) -> str:
-        code = files_under(self.course.root / "checks" / "pictures")
-        return digest(stored_name(self.course, self.name), *code.values())
 
     def _items(self) -> list[Item]:
         """The rubric's points, scaled to the problem's and rounded so that they still add up."""

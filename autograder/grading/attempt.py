@@ -1,6 +1,5 @@
 """One submission's go at one problem: the calls to make, and how each ended."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -74,11 +73,7 @@ class Attempt:
     @cached_property
     def libraries(self) -> list[str]:
         own = (file.text for file in self.program.files.values())
-        # The course's modules put an import inside a function when few calls need it.
-        provided = (
-            re.sub(r"(?m)^ .*", "", code) for code in self.problem.provided_sources.values()
-        )
-        return libraries_in([*own, *provided])
+        return libraries_in(own, self.problem.provided_sources.values())
 
     def request(self, jobs: list[Job]) -> Request:
         return Request(

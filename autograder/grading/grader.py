@@ -14,12 +14,12 @@ class Grader:
     def __init__(self, course: Course) -> None:
         self.course = course
         self._suite = Suite(course.root) if course.is_suite else None
-        self._problems = load_problems(course)
-        own = [problem.points for problem in self._problems]
+        self.problems = load_problems(course)
+        own = [problem.points for problem in self.problems]
         self.points = total(list(self._suite.points.values()) if self._suite else own)
 
     def grading(self, upload: Upload, outcomes: Outcomes) -> Grading | SuiteGrading:
         """`outcomes` may hold calls made earlier, which are then not made again."""
         if self._suite:
             return SuiteGrading(upload, self.course, self._suite, outcomes)
-        return Grading(upload, self.course, self._problems, outcomes)
+        return Grading(upload, self.course, self.problems, outcomes)

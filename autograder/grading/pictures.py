@@ -1,24 +1,39 @@
 """Draws a problem's pictures from the student's visible outputs."""
 
-import io
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+from autograder.course.problem import Problem
 from autograder.errors import course_code
-from autograder.files import digest
 from autograder.grading.attempt import Attempt, Outcomes
-from autograder.grading.judge import answers
-from autograder.grading.result import Picture
-from autograder.kit import Failure
+from autograder.grading.judge import answers, judge
+from autograder.grading.result import Picture, ProblemResult
+from autograder.kit import Case, Failure
+from autograder.kit.rubric import Reader
 
-INCHES, DOTS_PER_INCH = (4.4, 3.4), 100
-_MARGINS = (0.15, 0.14, 0.82, 0.83)  # fixed, since fitting them costs a second drawing
-_COLOURS = 64  # a palette keeps the pictures far below Gradescope's limit on an output
+
+def judge_and_draw(attempt: Attempt, outcomes: Outcomes) -> ProblemResult:
+    return replace(judge(attempt, outcomes), pictures=draw_pictures(attempt, outcomes))
+
+
+def prepare_to_draw(problems: Iterable[Problem]) -> None:
+    """Load matplotlib now, in time that would be spent waiting for the sandbox."""
+    for problem in problems:
+        for drawing in problem.pictures:
+            _canvas(drawing)
 
 
 def draw_pictures(attempt: Attempt, outcomes: Outcomes) -> list[Picture]:
+    def draw(drawing: Reader, case: Case) -> Picture:
+        given = answers(drawing, case, attempt, outcomes)
+        png = _canvas(drawing).png(lambda axes: drawing.function(axes, case, *given))
+        return Picture(f"{drawing.title} ({case.title})", png)
+
     pictures = []
     for drawing in attempt.problem.pictures:
         for case in attempt.problem.cases:
@@ -29,36 +44,12 @@ def draw_pictures(attempt: Attempt, outcomes: Outcomes) -> list[Picture]:
                 np.errstate(all="ignore"),
             ):
                 if not case.concealed and drawing.applies_to(case):
-                    given = answers(drawing, case, attempt, outcomes)
-                    axes = _blank_axes()
-                    drawing.function(axes, case, *given)
-                    pictures.append(Picture(f"{drawing.title} ({case.title})", _png(axes.figure)))
+                    pictures.append(draw(drawing, case))
     return pictures
 
 
-def pictures_key(attempt: Attempt, outcomes: Outcomes) -> str:
-    """Changes when the pictures could: with the outputs, the cases or the code that draws."""
-    visible = (job for job in attempt.jobs if not job.concealed)
-    calls = (f"{job.key} {bool(attempt.outcome(job, outcomes).fault)}" for job in visible)
-    return digest(attempt.problem.pictures_digest, *calls)
+@cache
+def _canvas(drawing: Reader) -> Any:
+    from autograder.grading.canvas import Canvas  # matplotlib loads only if something is drawn
 
-
-def _blank_axes() -> Any:
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from matplotlib.figure import Figure
-
-    figure = Figure(INCHES, DOTS_PER_INCH)
-    FigureCanvasAgg(figure)
-    axes = figure.add_axes(_MARGINS)
-    axes.locator_params(nbins=4)
-    return axes
-
-
-def _png(figure: Any) -> bytes:
-    from PIL import Image
-
-    figure.canvas.draw()
-    image = Image.fromarray(np.asarray(figure.canvas.buffer_rgba())).convert("RGB")
-    file = io.BytesIO()
-    image.quantize(_COLOURS, Image.Quantize.FASTOCTREE).save(file, "png")
-    return file.getvalue()
+    return Canvas()

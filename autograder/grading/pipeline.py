@@ -2,20 +2,19 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from autograder.course.config import Course
 from autograder.course.problem import Problem
 from autograder.errors import UploadError
 from autograder.grading.attempt import Attempt, Outcomes
 from autograder.grading.judge import judge, unattempted
-from autograder.grading.result import Picture, ProblemResult, Result
+from autograder.grading.result import ProblemResult, Result
 from autograder.grading.schedule import in_turn, side_by_side
 from autograder.sandbox.host import Sandbox
 from autograder.upload.submission import Submission
 from autograder.upload.unpack import Upload
 
-Painter = Callable[[Attempt, Outcomes], list[Picture]]
+Assess = Callable[[Attempt, Outcomes], ProblemResult]
 
 
 class Grading:
@@ -61,15 +60,12 @@ class Grading:
         keys = (job.key for attempt in self.attempts.values() for job in attempt.jobs)
         return {key: self.outcomes[key] for key in keys if key in self.outcomes}
 
-    def result(self, painter: Painter | None = None) -> Result:
-        """Judge the outcomes. Pictures are drawn only if there is a `painter`."""
-        assignment = self.course.assignment
-        problems = [self._judge(problem, painter) for problem in self.problems]
-        return Result(assignment.title, problems, assignment.written, refusal=self.refusal)
-
-    def _judge(self, problem: Problem, painter: Painter | None) -> ProblemResult:
-        attempt = self.attempts.get(problem.name)
-        if not attempt:
+    def result(self, assess: Assess = judge) -> Result:
+        def assessed(problem: Problem) -> ProblemResult:
+            if attempt := self.attempts.get(problem.name):
+                return assess(attempt, self.outcomes)
             return unattempted(problem, self.refusal or self._unattempted[problem.name])
-        judged = judge(attempt, self.outcomes)
-        return replace(judged, pictures=painter(attempt, self.outcomes)) if painter else judged
+
+        assignment = self.course.assignment
+        problems = [assessed(problem) for problem in self.problems]
+        return Result(assignment.title, problems, assignment.written, refusal=self.refusal)

@@ -1,6 +1,8 @@
 """Reads what a student returned: type first, then shape, then values."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -112,7 +114,10 @@ class Answer:
 
 def _as_array(value: Any) -> np.ndarray | None:
     """`value` as a numeric array. Among numbers, an array of one element counts as a number."""
-    if isinstance(value, list) and not all(type(item) in (int, float) for item in value):
+    if isinstance(value, list) and _holds_only_numbers(value):
+        with suppress(ValueError):  # rows of unequal length
+            return np.array(value, None if set(map(type, value)) == {bool} else float)
+    if isinstance(value, list):
         parts = [_as_array(item) for item in value]
         arrays = [part for part in parts if part is not None]
         if len(arrays) < len(parts):
@@ -120,10 +125,13 @@ def _as_array(value: Any) -> np.ndarray | None:
         if all(part.size == 1 for part in arrays):
             return np.array([part.item() for part in arrays])
         return np.array(arrays) if len({part.shape for part in arrays}) == 1 else None
-    if not isinstance(value, list | int | float | np.ndarray):
-        return None
-    array = np.asarray(value)
-    return array if array.dtype.kind in "biuf" else None
+    return np.asarray(value) if isinstance(value, int | float | np.ndarray) else None
+
+
+def _holds_only_numbers(items: list[Any]) -> bool:
+    """Directly or in lists. It is the usual case, which numpy converts at once."""
+    flat = chain.from_iterable(items) if set(map(type, items)) == {list} else items
+    return set(map(type, flat)) <= {int, float, bool}
 
 
 def _is_mask(value: Any) -> bool:

@@ -25,9 +25,11 @@ _MENTION = re.compile(r"^[ \t]*(?:from|import) [^#\n]*|scipy(?:\.\w+)+", re.MULT
 _loaded: set[str] = set()
 
 
-def libraries_in(sources: Iterable[str]) -> list[str]:
-    """The libraries that these sources appear to use. A wrong guess only costs time."""
-    mentions = _MENTION.findall("\n".join(sources))
+def libraries_in(sources: Iterable[str], provided: Iterable[str] = ()) -> list[str]:
+    """The libraries that the code appears to use. A wrong guess only costs time."""
+    # The course's own modules put an import inside a function when few calls need it.
+    top_levels = (re.sub(r"(?m)^ .*", "", source) for source in provided)
+    mentions = _MENTION.findall("\n".join([*sources, *top_levels]))
     words = set(re.findall(r"\w+", " ".join(mentions)))
     return [name for name in LIBRARIES if words.issuperset(name.split("."))]
 

@@ -4,7 +4,6 @@ import io
 import stat
 import zipfile
 
-from autograder.course import case_store
 from autograder.course.config import SUITE, Course
 from autograder.files import BUNDLED_COURSE, Files, files_under
 from autograder.ship.contents import course_toml, engine_files
@@ -24,10 +23,20 @@ def package_files(course: Course) -> Files:
     for problem in course.assignment.problems:
         found = course.data_files(problem).items()
         data |= {f"data/{name}": path.read_bytes() for name, path in found if path}
-        # Built here, so that Gradescope has the very inputs that the handout has.
-        stored = f"{case_store.SHIPPED}/{case_store.stored_name(course, problem)}"
-        files[stored] = case_store.load_cases(course, problem).dumps()
     return files | data | {"course.toml": course_toml(course, data="data" if data else None)}
+
+
+def package_zip(course: Course) -> bytes:
+    """With the cases built here, so that Gradescope has the very inputs that the handout has."""
+    from autograder.course import case_store
+
+    cases = {
+        f"{case_store.SHIPPED}/{case_store.stored_name(course, name)}": case_store.load_cases(
+            course, name
+        ).dumps()
+        for name in course.assignment.problems
+    }
+    return zipped(package_files(course) | cases)
 
 
 def zipped(files: Files) -> bytes:

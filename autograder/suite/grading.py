@@ -10,7 +10,7 @@ from autograder.errors import StaffError, UploadError
 from autograder.files import Files, digest
 from autograder.grading.attempt import Outcomes
 from autograder.grading.explain import tell
-from autograder.grading.pipeline import Painter
+from autograder.grading.pipeline import Assess
 from autograder.grading.result import Result
 from autograder.sandbox.host import Sandbox
 from autograder.sandbox.preload import libraries_in
@@ -46,7 +46,7 @@ class SuiteGrading:
         if not self.is_finished():
             self.outcomes[self._key] = _Progress(self, self._uploaded).run(sandbox, deadline)
 
-    def result(self, painter: Painter | None = None) -> Result:
+    def result(self, assess: Assess | None = None) -> Result:
         tests = {} if self.refusal else self.outcomes[self._key].value
         return suite_result(self.course.name, self.suite, tests, self.refusal)
 

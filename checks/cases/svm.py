@@ -148,6 +148,7 @@ def _solving(s: Solved, with_mistakes: bool) -> tuple[dict[str, Call], dict[str,
     return calls, {
         **{name: getattr(s, name) for name in ("y", "C", "alpha", "beta", "beta0")},
         "optimum": s.objective,
+        "signed_rows": signed,
         "alpha_to_beta": signed.T,
         "surely_inside": s.margins < 1 - CLEAR,
         "surely_outside": s.margins > 1 + CLEAR,

@@ -27,4 +27,4 @@ def error_by_round(axes: Any, case: Case, boosted: Answer) -> None:
     errors = Run.of(case, boosted).training_errors()
     axes.plot(np.arange(len(case.bounds)) + 1, case.bounds, "--", color=GREY)
     axes.plot(np.arange(len(errors)) + 1, errors, color=BLUE, drawstyle="steps-post")
-    axes.set(xlabel="round", ylabel="training error", ylim=(-0.03, 1.03))
+    axes.set(xlabel="round", ylabel="training error", xlim=(0, case.T), ylim=(-0.03, 1.03))

@@ -3,10 +3,9 @@
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import ListedColormap
 
 BLUE, ORANGE, GREY = "#1f6fb2", "#d95f02", "#555555"
-_REGIONS = ListedColormap(["#d3e5f5", "#fde0c5"])
+_REGIONS = np.array([[211, 229, 245, 255], [253, 224, 197, 255]], np.uint8)
 
 
 def grid_over(X: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -17,19 +16,10 @@ def grid_over(X: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray, np.ndar
 
 
 def draw_regions(axes: Any, across: np.ndarray, up: np.ndarray, values: np.ndarray) -> None:
-    extent = (across[0], across[-1], up[0], up[-1])
-    positive = values.reshape(len(up), len(across)) > 0
-    axes.imshow(
-        positive,
-        _REGIONS,
-        vmin=0,
-        vmax=1,
-        extent=extent,
-        origin="lower",
-        aspect="auto",
-        interpolation="nearest",
-    )
-    axes.set(xlabel="x1", ylabel="x2")
+    colours = _REGIONS[(values.reshape(len(up), len(across)) > 0).astype(int)]
+    limits = {"xlim": (across[0], across[-1]), "ylim": (up[0], up[-1])}
+    axes.pcolorfast(*limits.values(), colours)
+    axes.set(xlabel="x1", ylabel="x2", **limits)
 
 
 def draw_points(axes: Any, X: np.ndarray, y: np.ndarray, size: float) -> None:
