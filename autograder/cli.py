@@ -1,6 +1,7 @@
 """The command line. It imports a command only once it is chosen, so that it starts quickly."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -18,13 +19,20 @@ def main() -> None:
     os.environ.update(LIBRARY_SETTINGS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Importing numeric libraries makes many objects and no garbage, so collect it rarely.
+    gc.set_threshold(50_000)
     try:
-        sys.exit(importlib.import_module(f"autograder.commands.{arguments.command}").run(arguments))
+        status = importlib.import_module(f"autograder.commands.{arguments.command}").run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os._exit(0)
     except (StaffError, OSError) as error:
         print(f"autograder: {error}", file=sys.stderr)
-        sys.exit(2)
+        status = 2
     except KeyboardInterrupt:
-        sys.exit(130)
+        status = 130
+    gc.freeze()  # spares the collection at exit
+    sys.exit(status)
 
 
 def _parser() -> argparse.ArgumentParser:

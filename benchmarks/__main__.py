@@ -1,4 +1,4 @@
-"""Measures the autograder beside Otter-Grader and gradescope-utils. docs/speed.md has the method."""
+"""Measures us beside Otter-Grader and gradescope-utils. docs/speed.md has the method."""
 
 import argparse
 import contextlib

@@ -109,14 +109,15 @@ class Otter:
         (folder / "tests").mkdir(parents=True)
         for name, call in write_helpers(folder / "helpers", problems, plots).items():
             (folder / "tests" / f"{name}.py").write_text(_OTTER_TEST.format(name=name, call=call))
-        (folder / "otter_config.json").write_text('{"zips": true}')
         self.run("generate", "helpers")
 
     def run(self, *arguments: str | Path) -> str:
         path = f"{self.program.parent}{os.pathsep}{os.environ['PATH']}"
         command = [self.program, *arguments]
-        options = {"cwd": self.folder, "env": os.environ | {"PATH": path}}
-        return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout  # type: ignore[call-overload]
+        env = os.environ | {"PATH": path}
+        return subprocess.check_output(
+            command, cwd=self.folder, env=env, text=True, stderr=subprocess.DEVNULL
+        )
 
     def grade(self, submission: Path) -> float:
         with tempfile.TemporaryDirectory() as output:

@@ -13,12 +13,4 @@ def by_name(dual_qp: Callable[..., Any], *args: Any) -> Any:
         qp = {name: getattr(qp, name, None) for name in PARTS}
     elif isinstance(qp, tuple | list) and 2 <= len(qp) <= len(PARTS):
         qp = dict(zip(PARTS, qp, strict=False))
-    return {name: _readable(qp.get(name)) for name in PARTS} if isinstance(qp, Mapping) else qp
-
-
-def _readable(part: Any) -> Any:
-    if type(part).__name__ == "spmatrix" and hasattr(part, "typecode"):  # numpy cannot convert it
-        from cvxopt import matrix
-
-        return matrix(part)
-    return part
+    return {name: qp.get(name) for name in PARTS} if isinstance(qp, Mapping) else qp

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from autograder.batch.adjustments import Adjustment
-from autograder.batch.memory import Memory
 from autograder.batch.stored import OUTPUTS, Outputs, Summary
 from autograder.files import Files
 from autograder.grading.attempt import Outcomes
 from autograder.grading.grader import Grader
+from autograder.grading.memory import Memory
 from autograder.grading.result import Result
 from autograder.report.gradescope import results_json
 from autograder.report.html import report_html
@@ -55,7 +55,7 @@ def do_task(task: Task, grader: Grader, sandbox: Callable[[], Sandbox]) -> Done:
 
     memory = Memory({} if task.alone else stored.derived)
     result = task.adjustment.applied(
-        grading.result(memory.assess), grader.course.assignment, task.submitted
+        grading.result(memory.judge_and_draw), grader.course.assignment, task.submitted
     )
     kept.derived = {} if result.has_grader_fault else memory.kept
     for key in _faulty(outcomes, Kind.GRADER):

@@ -18,7 +18,8 @@ from autograder.errors import StaffError
 from autograder.files import ENGINE
 
 _BOOT = """\
-import sys
+import gc, sys
+gc.set_threshold(50_000)
 sys.path[:] = sys.argv[2:]
 sys.path.insert(0, sys.argv[1])
 from autograder.batch.worker import serve

@@ -27,6 +27,8 @@ def run(arguments: Namespace) -> int:
         # Imported here, so that this process and the sandbox's load their libraries at once.
         from autograder.course.problem import load_problems
         from autograder.grading.attempt import Outcomes
+        from autograder.grading.judge import judge
+        from autograder.grading.memory import Memory
         from autograder.grading.pipeline import Grading
         from autograder.report.terminal import print_report
         from autograder.upload.unpack import unpack
@@ -37,10 +39,12 @@ def run(arguments: Namespace) -> int:
             concealed
         )
         outcomes: Outcomes = {}
+        memory = Memory({})
         for _ in _saves(arguments.folder) if arguments.watch else [None]:
             grading = Grading(partial(unpack, arguments.folder), course, problems, outcomes)
             grading.run(sandbox)
-            result = grading.result()
+            memory = Memory(memory.kept)
+            result = grading.result(memory.judge if arguments.watch else judge)
             if arguments.watch and sys.stdout.isatty():
                 print("\x1b[H\x1b[2J", end="")
             print_report(replace(result, notes=notes))

@@ -16,7 +16,8 @@ from autograder.files import ENGINE
 from autograder.sandbox.environment import guest_environment, library_folders
 
 _BOOT = """\
-import importlib, json, sys
+import gc, importlib, json, sys
+gc.set_threshold(50_000)
 engine, folders, module, arguments = json.loads(sys.argv.pop())
 sys.path[:] = [*folders, engine] if engine in folders else [engine, *folders]
 importlib.import_module("autograder")

@@ -1,6 +1,7 @@
 """The life of a sandboxed process: read the order, give up rights, take its steps, exit."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import sys
@@ -39,6 +40,7 @@ def serve(folder: str, restrain: Restrain) -> NoReturn:
 
         steps = suite_steps(order)
     limits = order.limits
+    gc.set_threshold(700)  # Python's usual, so that garbage does not count against the call
     restart_clock = restrain(limits, trace)
     guards.install(limits, trace)
 

@@ -1,7 +1,9 @@
 """Reduces whatever a student returns to numbers, strings, arrays, lists and dicts."""
 
 import dataclasses
+import math
 import numbers
+import sys
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
@@ -41,9 +43,12 @@ def plain_result(value: Any, fields: tuple[str, ...], max_bytes: int) -> Any:
         if depth > MAX_DEPTH:
             return Opaque("deeply nested container")
         if hasattr(item, "toarray"):
-            spend(int(np.prod(item.shape, dtype=float)), f"a matrix of shape {item.shape}")
+            spend(math.prod(item.shape), f"a matrix of shape {item.shape}")
             item = item.toarray()
-        elif hasattr(item, "__array__") or hasattr(item, "typecode"):  # the latter is CVXOPT's
+        elif type(item).__module__ == "cvxopt.base":  # dense or sparse
+            spend(math.prod(item.size), f"a matrix of shape {item.size}")
+            item = np.asarray(sys.modules["cvxopt"].matrix(item))
+        elif hasattr(item, "__array__"):
             item = np.asarray(item)
             spend(item.size, f"an array of shape {item.shape}")
         if isinstance(item, np.ndarray):

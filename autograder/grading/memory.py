@@ -1,5 +1,6 @@
-"""Spares a regrade the judging and drawing of problems that the change has not touched."""
+"""Spares a regrade, or the next self-check, the work on problems that are untouched."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -22,28 +23,36 @@ class Memory:
         self._earlier = earlier
         self.kept: dict[str, Any] = {}
 
-    def assess(self, attempt: Attempt, outcomes: Outcomes) -> ProblemResult:
-        paths = (str(file.path) for file in attempt.program.files.values())
-        ends = (f"{job.key} {attempt.outcome(job, outcomes).fault}" for job in attempt.jobs)
-        work = digest(*paths, *ends)
-        verdict, gallery = (digest(work, code) for code in _code_digests(attempt.problem))
-        for key, make in (
-            (verdict, lambda: _flat(judge(attempt, outcomes))),
-            (gallery, lambda: [vars(picture) for picture in draw_pictures(attempt, outcomes)]),
-        ):
-            self.kept[key] = self._earlier[key] if key in self._earlier else make()
-        return replace(
-            _whole(self.kept[verdict]), pictures=[Picture(**p) for p in self.kept[gallery]]
-        )
+    def judge(self, attempt: Attempt, outcomes: Outcomes) -> ProblemResult:
+        key = _key(attempt, outcomes, _code_digests(attempt.problem)[0])
+        return _whole(self._recall(key, lambda: _flat(judge(attempt, outcomes))))
+
+    def judge_and_draw(self, attempt: Attempt, outcomes: Outcomes) -> ProblemResult:
+        key = _key(attempt, outcomes, _code_digests(attempt.problem)[1])
+        drawn = self._recall(key, lambda: list(map(vars, draw_pictures(attempt, outcomes))))
+        return replace(self.judge(attempt, outcomes), pictures=[Picture(**each) for each in drawn])
+
+    def _recall(self, key: str, make: Callable[[], Any]) -> Any:
+        self.kept[key] = self._earlier[key] if key in self._earlier else make()
+        return self.kept[key]
+
+
+def _key(attempt: Attempt, outcomes: Outcomes, code: str) -> str:
+    paths = (str(file.path) for file in attempt.program.files.values())
+    ends = (f"{job.key} {attempt.outcome(job, outcomes).fault}" for job in attempt.jobs)
+    return digest(code, *paths, *ends)
+
+
+@cache
+def _engine_digest() -> str:
+    return digest(*files_under(ENGINE, skip="bundled").values())
 
 
 @cache
 def _code_digests(problem: Problem) -> tuple[str, str]:
     """Of what the verdict depends on, and of what the pictures do."""
     course = problem.course
-    common = digest(
-        stored_name(course, problem.name), *files_under(ENGINE, skip="bundled").values()
-    )
+    common = digest(stored_name(course, problem.name), _engine_digest())
     rubric = (
         path.read_bytes() for path in modules.closure(course.root, [f"checks.{problem.name}"])
     )
