@@ -4,6 +4,7 @@ import hashlib
 import math
 import os
 import uuid
+from collections.abc import Collection
 from pathlib import Path
 
 import platformdirs
@@ -32,7 +33,7 @@ def digest(*parts: bytes | str) -> str:
 
 
 def files_under(
-    folder: Path, prefix: str = "", skip: str = "", max_bytes: float = math.inf
+    folder: Path, prefix: str = "", skip: Collection[str] = (), max_bytes: float = math.inf
 ) -> Files:
     """A folder's files, less hidden ones, byte-code and virtual environments."""
     paths = []
@@ -40,7 +41,7 @@ def files_under(
         folders[:] = [
             name
             for name in folders
-            if name not in (skip, "__pycache__")
+            if name not in (*skip, "__pycache__")
             and name[0] != "."
             and not Path(parent, name, "pyvenv.cfg").exists()
         ]

@@ -109,3 +109,11 @@ class Graded:
     def visible_text(self):
         shown = [test["output"] for test in self.tests() if test["visibility"] == "visible"]
         return "\n".join([self.results["output"], *shown])
+
+
+def graded_together(uploads, folder, *options):
+    """Grade each named dict of files, through `batch`, which is quicker than one command each."""
+    for name, files in uploads.items():
+        write_files(folder / "in" / name, files)
+    cli("batch", folder / "in", "-o", folder / "out", "--jobs", 1, *options)
+    return {name: Graded.read(folder / "out" / name / "results.json") for name in uploads}

@@ -6,7 +6,9 @@ import uuid
 import psutil
 import pytest
 
-from support import reference
+from support import graded_together, reference
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="isolation needs Linux")
 
 PRELUDE = "import ctypes, os, signal, subprocess, sys, time\nimport numpy as np\n"
 WITHOUT_FORK = "import os; del os.fork"
@@ -21,14 +23,16 @@ def with_predict(body):
 IN_A_CALL = {
     "exception": ("1 / 0", "ZeroDivisionError"),
     "recursion": ("return predict(alphas, stumps, X)", "RecursionError"),
-    "endless loop": ("while True: pass", "time limit"),
-    "loop in C": ("sum(range(10**11))", "time limit"),
     "sys.exit": ("sys.exit(0)", "sys.exit"),
     "os._exit": ("os._exit(0)", "os._exit"),
     "segfault": ("ctypes.string_at(0)", "segmentation fault"),
     "input": ("input('x?')", "input()"),
     "show": ("import matplotlib.pyplot as plt; plt.show()", "plt.show()"),
     "prints": ("[print('x' * 10**6) for _ in range(100)]; time.sleep(1)", "printed"),
+    "many files": (
+        "[open(str(i), 'wb').write(bytes(10**7)) for i in range(9)]; time.sleep(9)",
+        "wrote over",
+    ),
     "memory": ("np.ones(10**8); time.sleep(1)", "out of memory"),
     "forks": ("[os.fork() or os._exit(0) for _ in range(200)]", "child processes"),
     "programs": ("[subprocess.Popen(['sleep', '5']) for _ in range(200)]", "child processes"),
@@ -39,13 +43,11 @@ IN_A_CALL = {
     "endless result": ("return iter(int, 1)", "too large"),
     "not data": ("return predict", "of type function"),
 }
-WAITING = {
+NEVER_ENDING = {
+    "endless loop": ("while True: pass", "time limit"),
+    "loop in C": ("sum(range(10**11))", "time limit"),
     "sleep": ("time.sleep(60)", "still waiting"),
     "timer disarmed": ("signal.setitimer(signal.ITIMER_PROF, 0); sum(range(10**11))", "time limit"),
-    "many files": (
-        "[open(str(i), 'wb').write(bytes(10**7)) for i in range(9)]; time.sleep(9)",
-        "wrote over",
-    ),
 }
 
 
@@ -60,16 +62,29 @@ def grade_with(grade, source, *options, limit=30, **settings):
     return grade(files, "--only", "adaboost,nusvm", "--time-limit", limit, *options, **settings)
 
 
-@pytest.mark.parametrize("fault", IN_A_CALL | WAITING)
-def test_a_fault_in_a_call(grade, fault):
-    body, message = (IN_A_CALL | WAITING)[fault]
-    limit = 0.4 if message in ("time limit", "still waiting") else 30
-    assert_only_predict_fails(grade_with(grade, with_predict(body), limit=limit), message)
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    uploads = {
+        fault: {"adaboost.py": with_predict(body), "nusvm.py": reference("nusvm")}
+        for fault, (body, _) in IN_A_CALL.items()
+    }
+    return graded_together(uploads, tmp_path_factory.mktemp("faults"), "--only", "adaboost,nusvm")
+
+
+@pytest.mark.parametrize("fault", IN_A_CALL)
+def test_a_fault_in_a_call(graded, fault):
+    assert_only_predict_fails(graded[fault], IN_A_CALL[fault][1])
+
+
+@pytest.mark.parametrize("fault", NEVER_ENDING)
+def test_a_call_that_never_ends(grade, fault):
+    body, message = NEVER_ENDING[fault]
+    assert_only_predict_fails(grade_with(grade, with_predict(body), limit=0.4), message)
 
 
 @pytest.mark.parametrize("fault", ["endless loop", "os._exit", "segfault", "prints", "memory"])
 def test_a_fault_in_a_call_on_a_system_without_fork(grade, fault):
-    body, message = IN_A_CALL[fault]
+    body, message = (IN_A_CALL | NEVER_ENDING)[fault]
     source = with_predict(body.replace("np.ones", "kept = np.ones"))
     limit = 0.4 if message == "time limit" else 30
     graded = grade_with(grade, source, "--no-isolation", limit=limit, prelude=WITHOUT_FORK)
@@ -90,6 +105,12 @@ def test_a_fault_on_import(grade, line, message):
     output = graded.check("adaboost.weights")["output"]
     assert message in output and "adaboost.py, line 3" in output
     assert (graded.score("adaboost"), graded.score("nusvm")) == (0, 20)
+
+
+def test_hw2s_svm_cannot_import_the_one_that_ps3_provides(grade):
+    files = {"svm.py": "def svm_dual(*a):\n    import svmtools", "svmtools.py": ""}
+    output = grade(files, "--only", "svm").check("svm.dual_objective")["output"]
+    assert "No module named 'svmtools'" in output and "not offered for this problem" in output
 
 
 def test_a_missing_function_and_a_missing_file(grade):
@@ -169,6 +190,3 @@ def test_a_forged_reply_cannot_blame_the_grader(grade):
     )
     assert graded.results["extra_data"] == {"grader_fault": False}
     assert graded.score() == 18
-
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="isolation needs Linux")

@@ -27,6 +27,7 @@ def predict(alphas, stumps, X):
         "scratch": lambda: open("notes", "w").write("x"),
         **{{f"read:{{path}}": lambda path=path: open(path, "rb").read(1) for path in {secrets!r}}},
         **{{f"write:{{path}}": lambda path=path: open(path, "a") for path in {targets!r}}},
+        "null": lambda: open(os.devnull, "w"),
         "beside_scratch": lambda: open("../more", "w"),
         "request": lambda: open("../request", "rb"),
         "variable": lambda: 0 if "COURSE_TOKEN" in os.environ else -1,
@@ -68,11 +69,11 @@ def probe_here(grade, tmp_path):
 
 
 def test_by_default_only_the_scratch_folder_is_open(probe_here):
-    assert probe_here() == ["scratch"]
+    assert probe_here() == ["scratch", "null"]
 
 
 def test_the_probe_gets_through_without_isolation(probe_here):
-    assert len(probe_here("--no-isolation")) == 12  # all but the variable
+    assert len(probe_here("--no-isolation")) == 13  # all but the variable
 
 
 def test_grade_refuses_where_it_cannot_isolate_and_changes_no_permission():
@@ -110,7 +111,7 @@ def test_each_mechanism_in_gradescopes_layout(tmp_path, package, denied, uid):
     home = lay_out(tmp_path, package, probing(secrets, targets) | {"svm.py": reference("svm")})
 
     graded = run_in_container(tmp_path, denied, uid, env={"COURSE_TOKEN": "secret"})
-    assert what_worked(graded) == ["scratch"]
+    assert what_worked(graded) == ["scratch", "null"]
     assert (graded.score("adaboost"), graded.score("svm")) == (18, 25)
     closed = not (home / "source").stat().st_mode & stat.S_IROTH
     assert closed == (denied == NEITHER)

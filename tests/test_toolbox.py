@@ -184,13 +184,13 @@ def test_bounds_that_the_elimination_ignores_still_hold(change):
 @pytest.mark.parametrize(("seed", "C"), [(0, 0.01), (1, 1.0), (2, 100.0)])
 def test_guessing_the_bounds_of_a_large_dense_problem(seed, C, solver_sizes):
     X, y = documents(seed, n=320, d=2000)
-    assert_solves(dual(Klinear(X, X), y, C))
+    assert_solves(dual(Klinear(X, X), y, C) | {"A": np.zeros((0, 320)), "b": np.zeros(0)})
     assert C > 1 or not solver_sizes
 
 
 def test_where_the_guess_does_not_settle_piqp_takes_over(solver_sizes):
     X, y = documents(n=320, d=20)
-    assert_solves(dual(Klinear(X, X), y, 1.0))
+    assert_solves(dual(Klinear(X, X), y, 1.0) | {"A": np.zeros((0, 320)), "b": np.zeros(0)})
     assert solver_sizes
 
 

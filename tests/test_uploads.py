@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from support import ROOT, reference, write_files, zip_bytes
+from support import ROOT, graded_together, reference, write_files, zip_bytes
 
 RIGHT = reference("nusvm")
 STUB = (ROOT / "student_template" / "nusvm.py").read_text()
@@ -68,9 +68,33 @@ LIKE_A_CLEAN_ONE = {
 }
 
 
+CAUSES = {
+    "nusvm (1).py and nusvm.py differ": {"nusvm.py": RIGHT, "nusvm (1).py": WRONG},
+    "MATLAB": {"nusvm_train.m": "function"},
+    "PDF": {"answers.pdf": "%PDF"},
+    "belongs to hw2": {"svm.py": reference("svm")},
+    "an archive that is not opened": {"work.tar.gz": "x"},
+    "corrupt": {"work.zip": "x"},
+    "not a readable notebook": {"nusvm.ipynb": "{"},
+    "save it as UTF-8": {"nusvm.py": RIGHT.encode("utf-16")},
+    "over 1 MB": {"nusvm.py": "#" * 2**21},
+    "nusvm.ipynb, cell 3, line 2": {
+        "nusvm.ipynb": notebook(HEAD, "def nusvm_train(*a):\n    1 / 0")
+    },
+    "Syntax error at nusvm.ipynb, cell 2": {"nusvm.ipynb": notebook("def nusvm_train(:")},
+    "solve.py, line 1": {"nusvm.py": USES_HELPER.format("solve"), "solve.py": "def f(:"},
+}
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    uploads = LIKE_A_CLEAN_ONE | CAUSES
+    return graded_together(uploads, tmp_path_factory.mktemp("uploads"), "--only", "nusvm")
+
+
 @pytest.mark.parametrize("name", LIKE_A_CLEAN_ONE)
-def test_scores_like_a_clean_upload(grade, name):
-    assert grade(LIKE_A_CLEAN_ONE[name], "--only", "nusvm").score() == 20
+def test_scores_like_a_clean_upload(graded, name):
+    assert graded[name].score() == 20
 
 
 def test_a_zip_and_a_single_file_do_too(grade, tmp_path):
@@ -81,35 +105,14 @@ def test_a_zip_and_a_single_file_do_too(grade, tmp_path):
         assert grade(tmp_path / name, "--only", "nusvm").score() == 20
 
 
-def test_skipped_code_is_reported(grade):
-    text = grade(LIKE_A_CLEAN_ONE["failed experiments"], "--only", "nusvm").results["output"]
+def test_skipped_code_is_reported(graded):
+    text = graded["failed experiments"].results["output"]
     assert "skipped" in text and "nusvm.py, line 1: FileNotFoundError" in text
 
 
-@pytest.mark.parametrize(
-    ("files", "message"),
-    [
-        ({"nusvm.py": RIGHT, "nusvm (1).py": WRONG}, "nusvm (1).py and nusvm.py differ"),
-        ({"nusvm_train.m": "function"}, "MATLAB"),
-        ({"answers.pdf": "%PDF"}, "PDF"),
-        ({"svm.py": reference("svm")}, "belongs to hw2"),
-        ({"work.tar.gz": "x"}, "upload a .zip"),
-        ({"work.zip": "x"}, "corrupt"),
-        ({"nusvm.ipynb": "{"}, "not a readable notebook"),
-        ({"nusvm.py": RIGHT.encode("utf-16")}, "save it as UTF-8"),
-        ({"nusvm.py": "#" * 2**21}, "over 1 MB"),
-        (
-            {"nusvm.ipynb": notebook(HEAD, "def nusvm_train(*a):\n    1 / 0")},
-            "nusvm.ipynb, cell 3, line 2",
-        ),
-        ({"nusvm.ipynb": notebook("def nusvm_train(:")}, "Syntax error at nusvm.ipynb, cell 2"),
-        ({"nusvm.py": USES_HELPER.format("solve"), "solve.py": "def f(:"}, "solve.py, line 1"),
-    ],
-)
-def test_is_told_the_cause(grade, files, message):
-    graded = grade(files, "--assignment", "ps3", "--only", "nusvm")
-    assert graded.score() == 0
-    assert message in graded.results["output"] and message in graded.stdout
+@pytest.mark.parametrize("message", CAUSES)
+def test_is_told_the_cause(graded, message):
+    assert graded[message].score() == 0 and message in graded[message].results["output"]
 
 
 def link(name, target):

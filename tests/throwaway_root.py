@@ -7,6 +7,7 @@ commas, that this "kernel" is to lack.
 
 import errno
 import os
+import stat
 import subprocess
 import sys
 from pathlib import Path
@@ -47,9 +48,11 @@ def enter(root):
             mount("--bind", "-o", "ro", path, inside)
     for folder in ("dev", "proc", "old"):
         (root / folder).mkdir()
-    for device in ("null", "zero", "urandom"):
-        (root / "dev" / device).touch()
-        mount("--bind", f"/dev/{device}", root / "dev" / device)
+    # Nodes of its own: a change to a mounted one would change the machine's.
+    mount("-t", "tmpfs", "-o", "mode=755", "dev", root / "dev")
+    for device, minor in (("null", 3), ("zero", 5), ("urandom", 9)):
+        os.mknod(root / "dev" / device, stat.S_IFCHR, os.makedev(1, minor))
+        os.chmod(root / "dev" / device, 0o666)
     mount("-t", "proc", "proc", root / "proc")
     os.chdir(root)
     subprocess.run(["pivot_root", ".", "old"], check=True)

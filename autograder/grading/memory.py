@@ -45,7 +45,7 @@ def _key(attempt: Attempt, outcomes: Outcomes, code: str) -> str:
 
 @cache
 def _engine_digest() -> str:
-    return digest(*files_under(ENGINE, skip="bundled").values())
+    return digest(*files_under(ENGINE, skip=["bundled"]).values())
 
 
 @cache

@@ -15,7 +15,9 @@ def engine_files(course: Course) -> Files:
     lists = dict.fromkeys(root / "requirements.txt" for root in (BUNDLED_COURSE, course.root))
     pins, *added = (path.read_bytes() for path in lists if path.is_file())
     pins = _merged(pins, b"".join(added))
-    return files_under(ENGINE, "autograder/", skip="bundled") | {"requirements.txt": pins}
+    return files_under(ENGINE, "autograder/", skip=["bundled", "starter"]) | {
+        "requirements.txt": pins
+    }
 
 
 def _merged(ours: bytes, theirs: bytes) -> bytes:

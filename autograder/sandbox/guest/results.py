@@ -6,6 +6,7 @@ import numbers
 import sys
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ class TooLarge(Exception):
 def plain_result(value: Any, fields: tuple[str, ...], max_bytes: int) -> Any:
     """`value` as plain data. Of a record only `fields` are read, so extra ones do no harm."""
     room = max_bytes // 8
+    too_many = f"over {room:,} values"
 
     def spend(count: int, what: str) -> None:
         nonlocal room
@@ -31,7 +33,7 @@ def plain_result(value: Any, fields: tuple[str, ...], max_bytes: int) -> Any:
             raise TooLarge(what)
 
     def plain(item: Any, depth: int) -> Any:
-        spend(1, f"over {max_bytes // 8:,} values")
+        spend(1, too_many)
         if isinstance(item, np.generic) and item.dtype.kind in "biuf":
             return float(item) if item.dtype.kind == "f" else item.item()
         if item is None or isinstance(item, bool | str):
@@ -64,7 +66,10 @@ def plain_result(value: Any, fields: tuple[str, ...], max_bytes: int) -> Any:
         if isinstance(item, Iterable) or (
             hasattr(item, "__getitem__") and hasattr(item, "__len__")
         ):
-            return [plain(part, depth + 1) for part in item]
+            parts = list(islice(item, room + 1))  # it may never end
+            if len(parts) > room:
+                raise TooLarge(too_many)
+            return [plain(part, depth + 1) for part in parts]
         return Opaque(type(item).__name__)
 
     if fields:

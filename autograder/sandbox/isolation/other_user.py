@@ -48,8 +48,10 @@ class OtherUser:
         for folder in sorted(self._passages):  # an interpreter may live in root's home
             if not folder.stat().st_mode & stat.S_IXOTH:
                 self._close(folder, _chmod_unless_read_only)
-        for path in subprocess.run(_OPEN_TO_ALL, capture_output=True).stdout.split(b"\0")[:-1]:
-            _chmod_unless_read_only(Path(os.fsdecode(path)), stat.S_IWOTH | stat.S_IROTH, 0)
+        found = subprocess.run(_OPEN_TO_ALL, capture_output=True).stdout.split(b"\0")[:-1]
+        for path in (Path(os.fsdecode(name)) for name in found):
+            if path.is_dir() or path.is_file():  # find takes a device mounted on a file for a file
+                _chmod_unless_read_only(path, stat.S_IWOTH | stat.S_IROTH, 0)
         os.chmod(workspace, 0o711)
 
     def _close(self, path: Path, chmod: Callable[[Path, int, int], None]) -> None:
