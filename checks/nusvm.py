@@ -75,7 +75,7 @@ def countable(case: Case) -> bool:
     return bool(case.rho >= 3e-3)
 
 
-@rubric.check(points=3)
+@rubric.check(points=2)
 def constraints(case: Case, trained: Answer) -> None:
     """alpha meets the dual's constraints
 
@@ -88,7 +88,7 @@ def constraints(case: Case, trained: Answer) -> None:
         raise Failure(f"Your alphas sum to {alpha.sum():.4g}; expected at least {case.nu:g}.", like)
 
 
-@rubric.check(points=5, when=stable)
+@rubric.check(points=4, when=stable)
 def objective(case: Case, trained: Answer) -> None:
     """alpha is optimal
 
@@ -108,7 +108,7 @@ def objective(case: Case, trained: Answer) -> None:
         )
 
 
-@rubric.check(points=4, when=stable)
+@rubric.check(points=5, when=stable)
 def rho(case: Case, trained: Answer) -> None:
     """rho is the margin of the free support vectors
 
@@ -117,7 +117,7 @@ def rho(case: Case, trained: Answer) -> None:
     require_offset(case, trained, "rho")
 
 
-@rubric.check(points=4, when=stable)
+@rubric.check(points=5, when=stable)
 def w0(case: Case, trained: Answer) -> None:
     """w0 centres the boundary between the free support vectors
 

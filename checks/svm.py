@@ -92,7 +92,7 @@ MISTAKES: dict[str, str | Mistake] = {
 rubric = Rubric("Soft-margin SVM (hw2 5.2)", MISTAKES)
 
 
-@rubric.check(points=4.5)
+@rubric.check(points=4)
 def primal_objective(case: Case, primal: Answer) -> None:
     """The primal solution is optimal
 
@@ -131,7 +131,7 @@ def primal_feasible(case: Case, primal: Answer) -> None:
         )
 
 
-@rubric.check(points=1.5)
+@rubric.check(points=1)
 def primal_beta0(case: Case, primal: Answer) -> None:
     """The primal beta0 is right
 

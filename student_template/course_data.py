@@ -64,7 +64,8 @@ def _table(file: BinaryIO, columns: int) -> np.ndarray:
         raise ValueError("it is not UTF-8 text; save it as UTF-8")
     rows = []
     for number, line in enumerate(text.splitlines(), 1):
-        cells = _cells(line.partition("#")[0], columns)
+        # A "#" starts a comment, unless it is a spreadsheet's #DIV/0! or #N/A.
+        cells = _cells(re.sub(r"#(?![A-Z/0]{3}).*", "", line), columns)
         numeric = [bool(_NUMBER.fullmatch(cell)) for cell in cells]
         if len(cells) == columns and all(numeric):
             rows.append([float(cell) for cell in cells])

@@ -44,7 +44,7 @@ def test_each_kind_of_disagreement_fails_the_audit(tmp_path):
             "disputed/student_017/nusvm.py": wrong,
             "disputed/student_017.toml": "nusvm = 17",
             "disputed/student_018/nusvm.py": wrong,
-            "disputed/student_018.toml": "nusvm = 16",
+            "disputed/student_018.toml": "nusvm = 15",
         },
     )
     report = cli("audit", "--quick", "--only", "nusvm", "--submissions", tmp_path, status=1).stdout
@@ -53,7 +53,7 @@ def test_each_kind_of_disagreement_fails_the_audit(tmp_path):
         "fine_really is wrong, but gets full marks",
         "misnamed is told w0_sign; its label is rho_sign",
         "misnamed should keep nusvm.w0",
-        "student_017 scores 16; expected 17",
+        "student_017 scores 15; expected 17",
     ):
         assert complaint in report
     assert "student_018 " not in "".join(re.findall("FAIL.*", report))

@@ -70,7 +70,7 @@ def graded_class(tmp_path_factory):
 
 
 def test_every_submission_gets_a_row_and_its_reports(graded_class):
-    scores = {"right": "20", "zipped": "16", f"'{HOSTILE}": "16"}
+    scores = {"right": "20", "zipped": "15", f"'{HOSTILE}": "15"}
     scores |= dict.fromkeys(["corrupt", "crashes", "peeks", "matlab"], "0")
     assert column(graded_class, "nusvm") == column(graded_class, "final_score") == scores
     notes = column(graded_class, "note")
@@ -94,12 +94,12 @@ def test_the_class_page_in_a_browser(graded_class, browser, width):
     browser.show(graded_class / "index.html", width)
     assert browser.ask("document.documentElement.scrollWidth") <= width
     counts = browser.ask("[...document.querySelectorAll('.count')].map(each => +each.textContent)")
-    assert counts == [4, 0, 0, 0, 0, 0, 0, 0, 2, 1]
+    assert counts == [4, 0, 0, 0, 0, 0, 0, 2, 0, 1]
     assert browser.text("#mistakes").startswith("2 × nusvm: w0_sign")
     assert "14%" in browser.text("#checks tr") and "w0" in browser.text("#checks tr")
     assert browser.ask("document.querySelector('#injected')") is None
     browser.driver.find_element("link text", HOSTILE).click()
-    assert browser.text("h1") == "16 of 20 points"
+    assert browser.text("h1") == "15 of 20 points"
 
 
 EXPORT = """\
@@ -169,6 +169,8 @@ def test_an_export_with_lateness_and_adjustments(tmp_path):
 
     (out / "adjustments.csv").write_text(typed + "student_999;1;;typo\n")
     assert "line 7: 'student_999' matches none" in batch(status=2)[0].stderr
+    (out / "adjustments.csv").write_text("student,extension,score,reason,remarks\n2,5,20,illness,")
+    assert "call it 'extension_hours'" in batch(status=2)[0].stderr
 
 
 def test_a_regrade_runs_only_what_changed_and_says_why_scores_moved(tmp_path):
@@ -185,7 +187,7 @@ def test_a_regrade_runs_only_what_changed_and_says_why_scores_moved(tmp_path):
     assert "2 were up to date" in printed and calls == 0
     edit(course / "checks" / "nusvm.py", 'rho, over rho", 3e-2', 'rho, over rho", 30')
     printed, calls = batch()
-    assert "b: 16 -> 20 (nusvm.w0 0/2.4 -> 2.4/2.4" in printed and calls == 0
+    assert "b: 15 -> 20 (nusvm.w0 0/3 -> 3/3" in printed and calls == 0
     assert [row["submission"] for row in table(out / "changes.csv")] == ["b"]
     edit(course / "checks" / "cases" / "nusvm.py", "0.5, 0.7)", "0.5, 0.7, 0.6)")
     assert batch()[1] == 2
@@ -276,7 +278,7 @@ def test_on_a_dask_cluster_that_loses_a_worker(tmp_path):
         workers[0].kill()
         assert not (out / "grades.csv").exists()
         assert batch.wait(120) == 0
-    assert list(column(out, "nusvm").values()) == ["20", "16"] * 4 + ["0"]
+    assert list(column(out, "nusvm").values()) == ["20", "15"] * 4 + ["0"]
     assert "confined" in Graded.read(out / "s8" / "results.json").visible_text
 
 

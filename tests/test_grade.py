@@ -106,6 +106,7 @@ def test_a_submission_that_does_not_exist_is_a_wrong_command(tmp_path):
         ("news.mat", b"not a matrix", "news.mat is malformed"),
         ("data_ps3_2.mat", b"", "data_ps3_2.mat is malformed"),
         ("train.txt", b"1,2,1\n3,4\n", "line 2"),
+        ("train.txt", b"#DIV/0!,2,1\n3,4,-1\n", "line 1"),
         ("train.txt", b"1,2,1\n3,4,0\n", "must be -1 and +1"),
         ("train.txt", b"1,2,1\n3,4,-1\n", "one stump separates"),
     ],

@@ -1,6 +1,7 @@
 """Extensions and score overrides, from a CSV file that staff keep and `batch` never rewrites."""
 
 import csv
+import difflib
 import io
 import re
 from collections.abc import Iterator, Sequence
@@ -71,7 +72,8 @@ def _with_row(before: Adjustment, row: dict[str, str]) -> Adjustment:
 def _number(row: dict[str, str], column: str) -> float | None:
     text = row[column]
     if text and (
-        not re.fullmatch(r"\+?\d{0,6}[.,]?\d+", text) or re.fullmatch(r"[1-9]\d*,\d{3}", text)
+        not re.fullmatch(r"\+?\d{0,6}[.,]?\d{1,9}([eE][-+]?0?[0-3])?", text)
+        or re.fullmatch(r"[1-9]\d*,\d{3}", text)
     ):
         raise ValueError(f"{column} is {text!r}; write a plain number, such as 12.5")
     return float(text.replace(",", ".")) if text else None
@@ -93,11 +95,7 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
         for cells in reader:
             header = [re.sub(r"[ -]+", "_", cell.strip().lower()) for cell in cells]
             if {"student", "reason"} <= set(header):
-                if unknown := set(header) - {*COLUMNS, ""}:
-                    raise StaffError(
-                        f"{path}: unknown column {min(unknown)!r}; the columns are "
-                        f"{', '.join(COLUMNS)}"
-                    )
+                _refuse_near_misses(path, header)
                 for values in ([cell.strip() for cell in row] for row in reader):
                     if any(values[len(header) :]):
                         raise StaffError(
@@ -112,3 +110,11 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
                 return
     if text.strip():
         raise StaffError(f"{path} needs the header {','.join(COLUMNS)}")
+
+
+def _refuse_near_misses(path: Path, header: list[str]) -> None:
+    """Other columns are staff's own, but a misspelt one of ours must not be passed over."""
+    absent = sorted(set(COLUMNS) - set(header))
+    for name in sorted(set(header) - set(COLUMNS)):
+        for meant in difflib.get_close_matches(name, absent, n=1, cutoff=0.45):
+            raise StaffError(f"{path}: the column {name!r} is not read; call it {meant!r}")
