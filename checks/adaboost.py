@@ -196,7 +196,7 @@ def labels(case: Case, labels: Answer) -> None:
         )
 
 
-@rubric.figures(when=lambda case: case.shown)
+@rubric.figures(when=lambda case: case.published)
 def training_error(case: Case, boosted: Answer) -> Iterator[Figure]:
     run = Run.of(case, boosted)
     alpha = max(alpha for alpha, _ in case.states[0]["moves"].values())
@@ -206,7 +206,7 @@ def training_error(case: Case, boosted: Answer) -> Iterator[Figure]:
         yield Figure("rounds judged (the data has many ties)", "", str(len(case.bounds)))
 
 
-@rubric.figures(when=lambda case: case.shown)
+@rubric.figures(when=lambda case: case.published)
 def test_labels(case: Case, labels: Answer) -> Iterator[Figure]:
     counts = (np.sum(each[~case.tied] > 0) for each in (labels.vector(len(case.rows)), case.labels))
     yield Figure("test points labelled +1", *map(str, counts))

@@ -129,13 +129,13 @@ def logistic(case: Case, fitted: Answer) -> None:
         )
 
 
-@rubric.figures(when=lambda case: case.shown)
+@rubric.figures(when=lambda case: case.published)
 def svm_errors(case: Case, errors: Answer) -> Iterator[Figure]:
     for name, expected in case.errors.items():
         yield Figure(f"test error, {name} SVM", f"{errors[name].number():.4f}", f"{expected:.4f}")
 
 
-@rubric.figures(when=lambda case: case.shown)
+@rubric.figures(when=lambda case: case.published)
 def logistic_error(case: Case, fitted: Answer) -> Iterator[Figure]:
     error = np.mean(predict(read_weights(case, fitted), case.X_test) != case.y_test)
     usual = f"{case.logistic_error:.4f} with a mild penalty"

@@ -1,7 +1,7 @@
 """The rubric for nusvm.py (ps3 3.2 and 3.3).
 
 As nu falls, so do rho and the objective, until they are under a solver's default tolerance and
-right solutions disagree. Such inputs are shown, but only their constraints carry points.
+right solutions disagree. Such inputs are published, but only their constraints carry points.
 """
 
 from collections.abc import Iterator
@@ -176,7 +176,7 @@ def nu_bounds(case: Case, trained: Answer) -> None:
         )
 
 
-@rubric.figures(when=lambda case: case.shown)
+@rubric.figures(when=lambda case: case.published)
 def experiment(case: Case, trained: Answer) -> Iterator[Figure]:
     def describe(alpha: np.ndarray, w0: float, rho: float) -> dict[str, str]:
         test = errors(case.test_expansion, case.y_test, alpha, w0) / len(case.y_test)
@@ -228,7 +228,7 @@ def require_offset(case: Case, trained: Answer, name: str) -> None:
         offsets = (case.y * (w0 + case.expansion @ alpha) - rho) / case.rho
         classes = [case.y == label for label in (-1, 1)]
         error = min(
-            error, distance_from_margin(offsets, alpha, 1 / len(alpha), classes, not case.shown)
+            error, distance_from_margin(offsets, alpha, 1 / len(alpha), classes, not case.published)
         )
         if error > OFFSET.limit:
             inexact = tolerance_slips(offsets, alpha, 1 / len(alpha), classes)

@@ -218,7 +218,9 @@ def dual_beta0(case: Case, dual: Answer) -> None:
     error, everyone = abs(beta0 - case.beta0), [case.y != 0]
     for beta in (case.alpha_to_beta @ alpha, dual["beta"].vector(len(case.beta))):
         offsets = case.y * (margins(case, beta, beta0) - 1)
-        error = min(error, distance_from_margin(offsets, alpha, case.C, everyone, not shown(case)))
+        error = min(
+            error, distance_from_margin(offsets, alpha, case.C, everyone, not case.published)
+        )
     if not BETA0.allows(error):
         raise Failure(
             f"Your beta0 is {beta0:.4f}; expected {case.beta0:.4f}.",
@@ -319,17 +321,17 @@ def within_margin(case: Case, points: Answer) -> None:
     require_rows(points["within_margin"].indices(), "within the margin", **case.within_margin)
 
 
-def shown(case: Case) -> bool:
-    return "X_test" in case.known
+def published(case: Case) -> bool:
+    return case.published
 
 
-@rubric.figures(when=shown)
+@rubric.figures(when=published)
 def primal_figures(case: Case, primal: Answer) -> Iterator[Figure]:
     yield Figure("primal objective", f"{primal['objective'].number():.4f}", f"{case.optimum:.4f}")
     yield Figure("primal beta0", f"{primal['beta0'].number():.4f}", f"{case.beta0:.4f}")
 
 
-@rubric.figures(when=shown)
+@rubric.figures(when=published)
 def dual_figures(case: Case, dual: Answer) -> Iterator[Figure]:
     yield Figure("dual objective", f"{abs(dual['objective'].number()):.4f}", f"{case.optimum:.4f}")
     beta, beta0 = read_classifier(case, dual)
@@ -353,7 +355,7 @@ def dual_figures(case: Case, dual: Answer) -> Iterator[Figure]:
         yield Figure(label, yours, expected[label])
 
 
-@rubric.figures(when=shown)
+@rubric.figures(when=published)
 def agreement_figures(case: Case, primal: Answer, dual: Answer) -> Iterator[Figure]:
     betas = (answer["beta"].vector(len(case.beta)) for answer in (primal, dual))
     yield Figure("correlation of the two betas", f"{correlation(*betas):.6f}", "1.000000")

@@ -179,6 +179,12 @@ def test_no_process_outlives_the_run(grade, options):
     assert not [p for p in psutil.process_iter(["cmdline"]) if name in (p.info["cmdline"] or ())]
 
 
+def test_wiping_its_traces_cannot_blame_the_grader(grade):
+    wipe = "libc = ctypes.CDLL(None); [libc.ftruncate(fd, 0) for fd in range(12)]; libc._exit(3)"
+    graded = grade({"adaboost.py": with_predict(wipe)}, "--only", "adaboost")
+    assert graded.results["extra_data"] == {"grader_fault": False}
+
+
 def test_a_forged_reply_cannot_blame_the_grader(grade):
     forged = (
         'reply = b\'[null,["grader","",null,false,null],null,[],""]\\\\n\'; '

@@ -62,9 +62,9 @@ def test_the_summary_gives_a_visible_subtotal_and_no_concealed_score(grade):
     )
 
 
-def test_answers_to_the_handouts_own_inputs_earn_little(grade):
+def test_answers_to_the_handouts_own_inputs_earn_nothing(grade):
     only_set_2 = reference("nusvm").replace("n = len(y)", "n = len(y)\n    assert n == 100")
-    assert grade({"nusvm.py": only_set_2}, "--only", "nusvm").score() < 0.25 * 20
+    assert grade({"nusvm.py": only_set_2}, "--only", "nusvm").score() == 0
 
 
 def test_the_secret_seed_changes_the_concealed_inputs_alone(grade, tmp_path):

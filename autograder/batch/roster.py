@@ -36,6 +36,8 @@ def read_roster(source: Path, output: Path) -> list[Handin]:
         uploads, metadata = _from_folder(source, output.resolve())
     else:
         uploads, metadata = _from_zip(source)
+    for item in set(metadata) - set(uploads):  # the export has no folder for an empty upload
+        uploads[item] = list
     if not uploads:
         raise StaffError(f"{source} holds no submissions; each is a folder or a zip inside it")
     # Each name becomes a folder beside the tables, perhaps where letter case does not count.

@@ -23,7 +23,7 @@ class Cases:
     def dumps(self) -> bytes:
         def flat(case: Case) -> list[object]:
             calls = {k: (c.function, c.args, c.fields, c.driver) for k, c in case.calls.items()}
-            return [case.title, calls, case.concealed, case.known]
+            return [case.title, calls, case.concealed, case.known | {"published": case.published}]
 
         return wire.dumps([[flat(case) for case in self.cases], self.generated])
 

@@ -101,6 +101,10 @@ def _judge_item(item: Item, attempt: Attempt, outcomes: Outcomes) -> CheckResult
             item.id, item.check.title, item.concealed, item.points, item.points, True
         )
     share = 1 - sum(1 - miss.credit for miss in misses) / len(item.cases)
+    missed = [miss.case for miss in misses]
+    passed = [case for case in item.cases if case not in missed]
+    if all(case.published for case in passed):
+        share -= len(passed) / len(item.cases)
     mistake = _named_mistake(misses)
     if mistake:
         misses.sort(key=lambda miss: mistake not in miss.like)
@@ -116,7 +120,7 @@ def _judge_item(item: Item, attempt: Attempt, outcomes: Outcomes) -> CheckResult
         attempt.problem.rubric.mistakes[mistake].advice if mistake else hint,
         mistake,
         any(miss.grader_fault for miss in misses),
-        [item.cases.index(miss.case) for miss in misses],
+        [item.cases.index(case) for case in missed],
     )
 
 

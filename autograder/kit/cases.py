@@ -40,13 +40,22 @@ class Call:
 class Case:
     """One input: the calls made on it, by label, and any `known` values, read as attributes.
 
-    A visible case goes to students whole, known values included.
+    A visible case goes to students whole, known values included. A `published` one is from the
+    course's own text or data, so its answers may be going round: alone, it earns no points.
     """
 
     def __init__(
-        self, title: str, calls: Mapping[str, Call], /, *, concealed: bool = False, **known: Any
+        self,
+        title: str,
+        calls: Mapping[str, Call],
+        /,
+        *,
+        concealed: bool = False,
+        published: bool = False,
+        **known: Any,
     ) -> None:
-        self.title, self.calls, self.concealed, self.known = title, dict(calls), concealed, known
+        self.title, self.calls, self.known = title, dict(calls), known
+        self.concealed, self.published = concealed, published
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self.known:

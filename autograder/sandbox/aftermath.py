@@ -53,7 +53,7 @@ def _replies(path: Path, request: Order) -> Iterator[Outcome]:
 def _interrupted(folder: Path, status: int, stopped_for: Kind | None) -> Outcome:
     printed = _tail(folder / protocol.PRINTS, protocol.PRINTED_BYTES)
     trace = _tail(folder / protocol.TRACE, _TRACE_BYTES)
-    if not trace and not stopped_for:
+    if (folder / protocol.REQUEST).stat().st_size and stopped_for is not Kind.DEADLINE:
         return Outcome(fault=Fault(Kind.GRADER, f"The sandbox did not start: {printed}"))
     kind, detail = (stopped_for, "") if stopped_for else _cause(status, trace, printed)
     importing = (

@@ -18,14 +18,19 @@ MAX_TRAINING_ROWS = 2000
 
 def cases(source: Source) -> Iterator[Case]:
     pair = np.array([[8.0, 13], [12, 11]])
-    yield Case("the handout's two points", {"stumps": Call("make_stumps", pair)}, **_splits(pair))
+    yield Case(
+        "the handout's two points",
+        {"stumps": Call("make_stumps", pair)},
+        published=True,
+        **_splits(pair),
+    )
 
     X, y = source.read("train.txt", _training_points)
     grid = source.read("test.txt", course_data.read_test)
     if source.is_generated("test.txt"):  # lay it over whichever points are in use
         span = np.ptp(X, axis=0)
         grid = X.min(axis=0) - 0.1 * span + grid / grid.max() * 1.2 * span
-    yield _case("train.txt, T = 50", X, y, 50, grid, concealed=False, shown=True)
+    yield _case("train.txt, T = 50", X, y, 50, grid, concealed=False, published=True)
 
     for concealed in (False, True):
         rng = source.rng("adaboost", concealed)
@@ -75,7 +80,7 @@ def _case(
     T: int,
     rows: np.ndarray,
     concealed: bool,
-    shown: bool = False,
+    published: bool = False,
 ) -> Case:
     weights, stumps = adaboost(X, y, T)
     alphas = np.array(weights)
@@ -94,7 +99,7 @@ def _case(
         title,
         calls,
         concealed=concealed,
-        shown=shown,
+        published=published,
         y=y,
         T=T,
         rows=rows,

@@ -38,7 +38,7 @@ def cases(source: Source) -> Iterator[Case]:
     for number in BY_SHAPE:
         key = compare_kernels(number, sets[number])
         yield Case(f"set {number}", choices, concealed=True, number=number, **key)
-    yield _digit_case("set 4", sets[4], _svm_results(sets[4]), concealed=False, shown=True)
+    yield _digit_case("set 4", sets[4], _svm_results(sets[4]), concealed=False, published=True)
     for concealed in (False, True):
         rng = source.rng("kernel_svm", concealed)
         for rows in (80, 96):
@@ -110,7 +110,7 @@ def _svm_results(data: Split) -> dict[str, Any]:
 
 
 def _digit_case(
-    title: str, data: Split, results: dict[str, Any], concealed: bool, shown: bool = False
+    title: str, data: Split, results: dict[str, Any], concealed: bool, published: bool = False
 ) -> Case:
     X, y = data.X, data.y
     mild, heavy = _logistic(X, y, MILD), _logistic(X, y, HEAVY)
@@ -122,7 +122,7 @@ def _digit_case(
             "fitted": Call("logistic_train", X, y, fields=("w", "w0")),
         },
         concealed=concealed,
-        shown=shown,
+        published=published,
         **data._asdict(),
         worst_training_error=max(np.mean(y * (_with_ones(X) @ fit) <= 0) for fit in (mild, heavy)),
         logistic_error=np.mean(data.y_test * (_with_ones(data.X_test) @ mild) <= 0),

@@ -53,7 +53,7 @@ class Solved:
 
 def cases(source: Source) -> Iterator[Case]:
     for solved in source.read("data_ps3_2.mat", _handout_experiment):
-        yield _case(f"set 2, nu = {solved.nu:g}", solved, concealed=False, shown=True)
+        yield _case(f"set 2, nu = {solved.nu:g}", solved, concealed=False, published=True)
     for concealed in (False, True):
         rng = source.rng("nusvm", concealed)
         for name, kernel, param, d, spread, nus in (
@@ -111,7 +111,7 @@ def _tells_apart(s: Solved) -> bool:
     )
 
 
-def _case(title: str, s: Solved, concealed: bool, shown: bool = False) -> Case:
+def _case(title: str, s: Solved, concealed: bool, published: bool = False) -> Case:
     setting, data = s.setting, s.setting.data
     call = Call(
         "nusvm_train",
@@ -127,7 +127,7 @@ def _case(title: str, s: Solved, concealed: bool, shown: bool = False) -> Case:
         title,
         {"trained": call},
         concealed=concealed,
-        shown=shown,
+        published=published,
         X=data.X,
         y_test=data.y_test,
         **{name: getattr(s, name) for name in ("y", "nu", "alpha", "w0", "rho")},

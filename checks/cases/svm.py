@@ -54,6 +54,7 @@ def cases(source: Source) -> Iterator[Case]:
     yield Case(
         "news.mat, C = 1",
         calls,
+        published=True,
         X_test=news.X_test,
         y_test=news.y_test,
         training=_rate(*classifier, news.X, news.y),

@@ -12,7 +12,7 @@ from checks.stumps import labellings
 gallery = Gallery()
 
 
-@gallery.picture(when=lambda case: case.shown)
+@gallery.picture(when=lambda case: case.published)
 def regions(axes: Any, case: Case, boosted: Answer) -> None:
     """Your classifier's regions and the training points; orange circles are +1"""
     run = Run.of(case, boosted)
@@ -21,7 +21,7 @@ def regions(axes: Any, case: Case, boosted: Answer) -> None:
     draw_points(axes, case.X, case.y, 7)
 
 
-@gallery.picture(when=lambda case: case.shown)
+@gallery.picture(when=lambda case: case.published)
 def error_by_round(axes: Any, case: Case, boosted: Answer) -> None:
     """Your training error (solid) and its bound (dashed), by round"""
     errors = Run.of(case, boosted).training_errors()

@@ -9,7 +9,7 @@ from toolbox import Kgaussian
 gallery = Gallery()
 
 
-@gallery.picture(when=lambda case: case.shown)
+@gallery.picture(when=lambda case: case.published)
 def boundary(axes: Any, case: Case, trained: Answer) -> None:
     """Your boundary, with the support vectors ringed"""
     alpha, w0 = trained["alpha"].vector(len(case.y)), trained["w0"].number()

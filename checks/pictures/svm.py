@@ -6,12 +6,11 @@ import numpy as np
 
 from autograder.kit import Answer, Case, Gallery
 from checks.pictures.style import BLUE, GREY
-from checks.svm import shown
 
 gallery = Gallery()
 
 
-@gallery.picture(when=shown)
+@gallery.picture(when=lambda case: case.published)
 def betas(axes: Any, case: Case, primal: Answer, dual: Answer) -> None:
     """Your primal beta against your dual beta; they should lie on the diagonal"""
     points = np.array([answer["beta"].vector(len(case.beta)) for answer in (primal, dual)])

@@ -24,7 +24,9 @@ Restrain = Callable[[Limits, int], Callable[[], object]]
 
 def serve(folder: str, restrain: Restrain) -> NoReturn:
     os.chdir(folder)
-    with open(protocol.REQUEST, "rb") as file:
+    request = os.open(protocol.REQUEST, _FLAGS)
+    with open(request, "rb", closefd=False) as file:
+        file.seek(0)
         order: Order = pickle.load(file)  # the grader's own; nothing is unpickled the other way
     names = protocol.REPLY, protocol.PRINTS, protocol.TRACE
     reply, prints, trace = (os.open(name, _FLAGS, 0o600) for name in names)
@@ -43,6 +45,8 @@ def serve(folder: str, restrain: Restrain) -> NoReturn:
     gc.set_threshold(700)  # Python's usual, so that garbage does not count against the call
     restart_clock = restrain(limits, trace)
     guards.install(limits, trace)
+    os.ftruncate(request, 0)  # the sign, which student code cannot undo, that all was ready for it
+    os.close(request)
 
     with open(reply, "wb") as replies:
         for number, step in enumerate(steps):
