@@ -110,9 +110,10 @@ def random_problem(seed, n, solvable=True):
     return {"H": H, "f": f, "A": A, "b": b, "Aeq": Aeq, "beq": beq, "lb": lb, "ub": ub}
 
 
-def clarabel(H, f, A, b, Aeq=None, beq=None, lb=-INF, ub=INF):
+def clarabel(H, f, A=None, b=None, Aeq=None, beq=None, lb=-INF, ub=INF):
     x = cp.Variable(len(f))
-    constraints = [A @ x <= b, x >= lb, x <= ub] + ([] if Aeq is None else [Aeq @ x == beq])
+    constraints = [x >= lb, x <= ub] + ([] if Aeq is None else [Aeq @ x == beq])
+    constraints += [] if A is None else [A @ x <= b]
     problem = cp.Problem(cp.Minimize(cp.quad_form(x, H, assume_PSD=True) / 2 + f @ x), constraints)
     problem.solve(solver="CLARABEL")
     return problem
@@ -122,7 +123,7 @@ def assert_solves(p):
     x, fval = quadprog(**p)
     assert fval == pytest.approx(clarabel(**p).value, rel=1e-7, abs=1e-7)
     assert fval == pytest.approx(x @ p["H"] @ x / 2 + p["f"] @ x)
-    assert (p["A"] @ x <= p["b"] + 1e-8).all()
+    assert "A" not in p or (p["A"] @ x <= p["b"] + 1e-8).all()
     assert (p.get("lb", -INF) - 1e-8 <= x).all() and (x <= p.get("ub", INF) + 1e-8).all()
     if "Aeq" in p:
         assert p["Aeq"] @ x == pytest.approx(p["beq"], abs=1e-8)
@@ -184,13 +185,13 @@ def test_bounds_that_the_elimination_ignores_still_hold(change):
 @pytest.mark.parametrize(("seed", "C"), [(0, 0.01), (1, 1.0), (2, 100.0)])
 def test_guessing_the_bounds_of_a_large_dense_problem(seed, C, solver_sizes):
     X, y = documents(seed, n=320, d=2000)
-    assert_solves(dual(Klinear(X, X), y, C) | {"A": np.zeros((0, 320)), "b": np.zeros(0)})
+    assert_solves(dual(Klinear(X, X), y, C))
     assert C > 1 or not solver_sizes
 
 
 def test_where_the_guess_does_not_settle_piqp_takes_over(solver_sizes):
     X, y = documents(n=320, d=20)
-    assert_solves(dual(Klinear(X, X), y, 1.0) | {"A": np.zeros((0, 320)), "b": np.zeros(0)})
+    assert_solves(dual(Klinear(X, X), y, 1.0))
     assert solver_sizes
 
 
