@@ -89,13 +89,13 @@ def test_refuses_all_and_a_folder_in_use(handouts, tmp_path):
 
 def test_the_self_check_agrees_with_gradescope_with_and_without_fork(hw2, grade):
     def visible_lines(report):
-        return [line for line in re.findall(r"(?:pass|FAIL) .*", report) if "concealed" not in line]
+        return [line for line in re.findall("FAIL .*", report) if "concealed" not in line]
 
     (hw2 / "adaboost.py").write_text(WRONG)
     shutil.copy(ROOT / "examples" / "wrong_bias" / "svm.py", hw2)
     only = ("--only", "adaboost,svm")
     expected = visible_lines(grade(hw2, *only).stdout)  # the whole handout, uploaded as it is
-    assert 0 < sum("FAIL" in line for line in expected) < 6
+    assert 0 < len(expected) < 6
     for prelude in ("", "import os; del os.fork; sys.modules['resource'] = None"):
         report = self_check(hw2, *only, prelude=prelude, status=1)
         assert visible_lines(report) == expected

@@ -1,12 +1,9 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 from checks.cases.kernel_svm import compare_kernels, is_as_good
 from course_data import read_sets
-
-DATA = Path(__file__).parents[2] / "shared" / "data" / "data_ps3_2.mat"
+from support import DATA
 
 
 @pytest.fixture(scope="module")

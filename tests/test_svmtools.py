@@ -12,10 +12,9 @@ import svmtools
 from checks.cases.generators import ps3_sets
 from course_data import read_sets
 from reference import nusvm
+from support import DATA
 from svmtools import nusvm_test, svm_discrim_func, svm_plot, svm_test, svm_train
 from toolbox import Kgaussian, Klinear, Kpoly
-
-DATA = Path(__file__).parents[2] / "shared" / "data" / "data_ps3_2.mat"
 
 # Test errors on the course's file with C = 1000: linear, quadratic, Gaussian.
 TABLE = {

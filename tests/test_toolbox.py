@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 import toolbox
+from support import DATA
 from toolbox import Kgaussian, Klinear, Kpoly, quadprog
 
-DATA = Path(__file__).parents[2] / "shared" / "data"
 INF = np.inf
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=50)
 seeds = st.integers(0, 2**32 - 1)

@@ -2,15 +2,16 @@
 
 import math
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from autograder.course.problem import Item, Problem
-from autograder.errors import course_code, describe_course_fault
+from autograder.errors import describe_course_fault
 from autograder.grading.attempt import Attempt, Outcomes
 from autograder.grading.explain import explain, explain_skipped
 from autograder.grading.result import CheckResult, ProblemResult
@@ -169,12 +170,23 @@ def _findings(misses: list[_Miss], cases: int) -> Iterator[str]:
         yield f"It fails on {len(misses)} of {cases} inputs."
 
 
+@contextmanager
+def left_out_if_it_fails(problem: Problem) -> Iterator[None]:
+    """For figures and pictures, which carry no points and so must never cost a grade."""
+    try:
+        yield
+    except Failure:
+        pass  # the result cannot be read, and the checks say why
+    except Exception as error:
+        reason = describe_course_fault(error, problem.course.root)
+        print(f"autograder: a figure or picture is left out: {reason!a}", file=sys.stderr)
+
+
 def _figures(attempt: Attempt, outcomes: Outcomes) -> dict[str, list[Figure]]:
     figures: dict[str, list[Figure]] = {}
     for case in attempt.problem.cases:
         for maker in attempt.problem.rubric.figure_makers:
-            # A result that cannot be read has no figures; the checks say why.
-            with course_code(attempt.problem.course.root), suppress(Failure):
+            with left_out_if_it_fails(attempt.problem):
                 if not case.concealed and maker.applies_to(case):
                     for figure in maker.function(case, *answers(maker, case, attempt, outcomes)):
                         figures.setdefault(case.title, []).append(figure)

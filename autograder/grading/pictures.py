@@ -1,7 +1,6 @@
 """Draws a problem's pictures from the student's visible outputs."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -9,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from autograder.course.problem import Problem
-from autograder.errors import course_code
 from autograder.grading.attempt import Attempt, Outcomes
-from autograder.grading.judge import answers, judge
+from autograder.grading.judge import answers, judge, left_out_if_it_fails
 from autograder.grading.result import Picture, ProblemResult
-from autograder.kit import Case, Failure
+from autograder.kit import Case
 from autograder.kit.rubric import Reader
 
 
@@ -37,12 +35,7 @@ def draw_pictures(attempt: Attempt, outcomes: Outcomes) -> list[Picture]:
     pictures = []
     for drawing in attempt.problem.pictures:
         for case in attempt.problem.cases:
-            # A result that cannot be read has no picture; the checks say why.
-            with (
-                course_code(attempt.problem.course.root),
-                suppress(Failure),
-                np.errstate(all="ignore"),
-            ):
+            with left_out_if_it_fails(attempt.problem), np.errstate(all="ignore"):
                 if not case.concealed and drawing.applies_to(case):
                     pictures.append(draw(drawing, case))
     return pictures

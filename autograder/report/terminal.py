@@ -6,7 +6,7 @@ import sys
 import textwrap
 from collections.abc import Iterator
 
-from autograder.grading.result import ProblemResult, Result
+from autograder.grading.result import CheckResult, ProblemResult, Result
 from autograder.report import wording
 
 _BOLD, _DIM, _RED, _GREEN = "1", "2", "31", "32"
@@ -31,6 +31,8 @@ def _lines(result: Result) -> Iterator[Line]:
         yield _BOLD, "Marked separately, by course staff"
         yield from (("", f"  {part}") for part in wording.written_parts(result))
     yield "", ""
+    if (first := result.first_to_fix()) and not result.refusal:
+        yield "", f"Fix first, in {first[0].name}: {wording.check_title(first[1])}"
     for note in result.notes:
         yield from _wrapped(note, 0)
     yield _BOLD, f"Total: {wording.points(result.score, result.max_score)}"
@@ -44,29 +46,29 @@ def _problem(problem: ProblemResult) -> Iterator[Line]:
         yield _DIM, f"  Data: {problem.data}"
     for note in problem.notes:
         yield from _wrapped(f"Note: {note}", 2)
-    told: list[list[str]] = []
-    if (
-        len({tuple(check.findings) for check in problem.checks}) == 1
-        and not any(check.passed for check in problem.checks)
-        and len(problem.checks) > 1
-    ):
-        for paragraph in wording.feedback(problem.checks[0]):  # one cause, so say it once
-            yield from _wrapped(paragraph, 2, _RED)
-    else:
-        for check in problem.checks:
-            style, mark = (_GREEN, "pass") if check.passed else (_RED, "FAIL")
-            score = f"{check.score:g}/{check.max_score:g}"
-            yield style, f"  {mark} {score:>9}  {wording.check_title(check)}"
-            if (feedback := wording.feedback(check)) and not check.passed:
-                for paragraph in ["As above."] if feedback in told else feedback:
-                    yield from _wrapped(paragraph, 7)
-                told.append(feedback)
+    yield from _checks(problem.checks)
     if problem.figures:
         yield "", ""
         yield from (("", f"  {row}") for row in wording.figure_table(problem))
     if problem.printed:
         yield "", "  The end of what your code printed:"
         yield from ((_DIM, f"  | {line}") for line in problem.printed.rstrip().split("\n")[-8:])
+
+
+def _checks(checks: list[CheckResult]) -> Iterator[Line]:
+    failed = [check for check in checks if not check.passed]
+    if len(failed) == len(checks) > 1 and len({tuple(check.findings) for check in failed}) == 1:
+        for paragraph in wording.feedback(failed[0]):  # one cause, so say it once
+            yield from _wrapped(paragraph, 2, _RED)
+        return
+    yield _GREEN, f"  {len(checks) - len(failed)} of {len(checks)} checks pass."
+    told: list[list[str]] = []
+    for check in failed:
+        yield _RED, f"  FAIL {check.score:g}/{check.max_score:g}  {wording.check_title(check)}"
+        feedback = wording.feedback(check)
+        for paragraph in ["As above."] if feedback in told else feedback:
+            yield from _wrapped(paragraph, 7)
+        told.append(feedback)
 
 
 def _wrapped(text: str, indent: int, style: str = "") -> Iterator[Line]:

@@ -15,23 +15,11 @@ LIBRARY_SETTINGS = {
     "MPLCONFIGDIR": str(cache_folder() / "matplotlib"),
 }
 _NEEDED_TO_START = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT")
-_SYSTEM_PATHS = [
-    "/bin",
-    "/lib",
-    "/lib64",
-    "/usr/bin",
-    "/usr/lib",
-    "/usr/lib64",
-    "/usr/local/bin",
-    "/usr/local/lib",
-    "/etc/alternatives",
-    "/etc/ld.so.cache",
-    "/usr/share/fonts",
-    "/usr/share/zoneinfo",
-    "/sys/devices/system/cpu",
-    "/dev/urandom",
-    "/dev/zero",
-]
+_SYSTEM_PATHS = """
+    /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/local/bin /usr/local/lib /etc/alternatives
+    /etc/ld.so.cache /usr/share/fonts /usr/share/zoneinfo /sys/devices/system/cpu
+    /dev/urandom /dev/zero
+""".split()
 
 
 def guest_environment() -> dict[str, str]:

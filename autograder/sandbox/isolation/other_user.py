@@ -9,29 +9,9 @@ from pathlib import Path
 from autograder.sandbox.isolation.view import View
 
 _FIRST_UID, _UIDS = 20000, 40000  # under 65536, which is all that some containers map
-_OPEN_TO_ALL = [
-    "find",
-    "/",
-    "(",
-    "-path",
-    "/proc",
-    "-o",
-    "-path",
-    "/sys",
-    ")",
-    "-prune",
-    "-o",
-    "(",
-    "-type",
-    "d",
-    "-o",
-    "-type",
-    "f",
-    ")",
-    "-perm",
-    "-o+w",
-    "-print0",
-]
+_OPEN_TO_ALL = """
+    find / ( -path /proc -o -path /sys ) -prune -o ( -type d -o -type f ) -perm -o+w -print0
+""".split()
 
 
 class OtherUser:
