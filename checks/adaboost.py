@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from autograder.kit import Answer, Case, Failure, Figure, Mistake, Rubric, Tolerance
-from checks.stumps import labelling_key, labellings, splits
+from checks.stumps import divides, labelling_key, labellings, splits
 
 WEIGHT = Tolerance("alpha of a round", 1e-3)
 
@@ -111,10 +111,11 @@ def rounds(case: Case, boosted: Answer) -> None:
     run = Run.of(case, boosted)
     boosted.items()[0].vector()
     if len(run.alphas) != case.T:
+        stopped = np.flatnonzero(run.training_errors() == 0).tolist() == [len(run.alphas) - 1]
         like = {
-            "rounds_ignored": len(run.alphas) == 50,
-            "rounds_off_by_one": abs(len(run.alphas) - case.T) == 1,
-            "stops_early": 50 != len(run.alphas) < case.T - 1 and run.training_errors()[-1] == 0,
+            "rounds_ignored": len(run.alphas) == 50 and not stopped,
+            "rounds_off_by_one": abs(len(run.alphas) - case.T) == 1 and not stopped,
+            "stops_early": len(run.alphas) < case.T and stopped,
         }
         raise Failure(f"You return {len(run.alphas)} rounds; expected {case.T}.", _true(like))
 
@@ -298,7 +299,11 @@ class Run:
         dividing = self.stumps[: case.T][np.ptp(self.labels, axis=1) > 0]
         signs = {
             "one_polarity": len(set(dividing[:, 2])) == 1 and len(dividing) > 8,
-            "dimension_skipped": len(set(dividing[:, 0])) < case.X.shape[1],
+            "dimension_skipped": not any(
+                divides(key, case.X[:, int(dim)])
+                for key in state["moves"]
+                for dim in set(dividing[:, 0])
+            ),
             "stump_not_reused": len(np.unique(self.stumps, axis=0)) == len(self.stumps)
             and not set(state["moves"]).isdisjoint(self.keys[:t]),
         }

@@ -21,7 +21,7 @@ from checks.optimality import (
 
 OBJECTIVE = Tolerance("objective, relative", 2e-2)
 DISCRIMINANT = Tolerance("discriminant on the training points, over rho", 0.1)
-OFFSET = Tolerance("w0 and rho, over rho", 3e-2)
+OFFSET = Tolerance("w0 and rho, over rho", 2e-2)
 ALIKE = Tolerance("likeness to a known mistake", 2e-2)
 
 SUPPORT_CUT_OFF = 1e-2  # of 1/n; the expected interval allows for the choice
@@ -95,7 +95,7 @@ def objective(case: Case, trained: Answer) -> None:
     Compare your H and f with the J that you derived in 3.1.
     """
     alpha = read_alpha(case, trained)
-    require_no_ridge(case.y * (case.expansion @ alpha), alpha, case.y, 1 / len(alpha))
+    require_no_ridge(margins(case, alpha), alpha, case.y, 1 / len(alpha))
     value, like = objective_of(case, alpha), alpha_slips(case, alpha)
     if not OBJECTIVE.allows(value / case.optimum - 1):
         raise Failure(
@@ -155,6 +155,7 @@ def support_vectors(case: Case, trained: Answer) -> None:
     Only points on or inside the margin have alpha above 0.
     """
     alpha = read_alpha(case, trained)
+    require_no_ridge(margins(case, alpha), alpha, case.y, 1 / len(alpha))
     count = int(np.sum(alpha * len(alpha) > SUPPORT_CUT_OFF))
     require_between(count, case.support_interval, "support vectors", alpha_slips(case, alpha))
 
@@ -205,8 +206,13 @@ def read_alpha(case: Case, trained: Answer) -> np.ndarray:
     return alpha
 
 
+def margins(case: Case, alpha: np.ndarray) -> np.ndarray:
+    """But for w0."""
+    return case.y * (case.expansion @ alpha)
+
+
 def objective_of(case: Case, alpha: np.ndarray) -> float:
-    return float((alpha * case.y) @ case.expansion @ alpha / 2)
+    return float(alpha @ margins(case, alpha) / 2)
 
 
 def errors(expansion: np.ndarray, y: np.ndarray, alpha: np.ndarray, w0: float) -> int:

@@ -185,7 +185,7 @@ def test_a_regrade_runs_only_what_changed_and_says_why_scores_moved(tmp_path):
     assert batch()[1] == 2 * 13
     printed, calls = batch()
     assert "2 were up to date" in printed and calls == 0
-    edit(course / "checks" / "nusvm.py", 'rho, over rho", 3e-2', 'rho, over rho", 30')
+    edit(course / "checks" / "nusvm.py", 'rho, over rho", 2e-2', 'rho, over rho", 30')
     printed, calls = batch()
     assert "b: 15 -> 20 (nusvm.w0 0/3 -> 3/3" in printed and calls == 0
     assert [row["submission"] for row in table(out / "changes.csv")] == ["b"]
