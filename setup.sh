@@ -7,8 +7,7 @@ umask 022 # student code may run as another user, and has to read the libraries
 if command -v apt-get >/dev/null; then
     export DEBIAN_FRONTEND=noninteractive
     apt-get update -qq
-    apt-get install -y -qq --no-install-recommends --no-upgrade \
-        python3 python3-venv libseccomp2 ca-certificates
+    apt-get install -y -qq --no-install-recommends python3-venv libseccomp2 ca-certificates
     python=/usr/bin/python3
 else
     dnf install -y python3.12 libseccomp findutils

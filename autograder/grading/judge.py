@@ -22,6 +22,7 @@ from autograder.sandbox.protocol import Kind
 
 FINDINGS_SHOWN = 2
 NOTES_SHOWN = 5
+_PUBLISHED_ALONE = "Passing only on the assignment's own data earns no points."
 
 
 class CallFailed(Failure):
@@ -104,8 +105,8 @@ def _judge_item(item: Item, attempt: Attempt, outcomes: Outcomes) -> CheckResult
     share = 1 - sum(1 - miss.credit for miss in misses) / len(item.cases)
     missed = [miss.case for miss in misses]
     passed = [case for case in item.cases if case not in missed]
-    if all(case.published for case in passed):
-        share -= len(passed) / len(item.cases)
+    uncounted = passed if all(case.published for case in passed) else []
+    share -= len(uncounted) / len(item.cases)
     mistake = _named_mistake(misses)
     if mistake:
         misses.sort(key=lambda miss: mistake not in miss.like)
@@ -117,7 +118,7 @@ def _judge_item(item: Item, attempt: Attempt, outcomes: Outcomes) -> CheckResult
         max(0, math.floor(item.points * share * 100 + 1e-9) / 100),  # a failure always costs
         item.points,
         False,
-        list(_findings(misses, len(item.cases))),
+        [*_findings(misses, len(item.cases)), *[_PUBLISHED_ALONE] * bool(uncounted)],
         attempt.problem.rubric.mistakes[mistake].advice if mistake else hint,
         mistake,
         any(miss.grader_fault for miss in misses),

@@ -24,9 +24,12 @@ class Metadata:
     previous: list[Previous]  # oldest first, without those on which the grader failed
 
 
-def read_metadata(path: Path) -> Metadata:
+def read_metadata(path: Path) -> Metadata | None:
+    """None if it gives no time of submission, without which no policy applies."""
     try:
         data = json.loads(path.read_bytes())
+        if not data.get("created_at"):
+            return None
         shared = _due(data)
         # An extension shows in a user's own dates. A group is held to the latest of its members'.
         dues = [_due(user) or shared for user in data.get("users") or ()]
