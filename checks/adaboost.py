@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from autograder.kit import Answer, Case, Failure, Figure, Mistake, Rubric, Tolerance
-from checks.stumps import divides, labelling_key, labellings, splits
+from checks.stumps import labelling_key, labellings, splits
 
 WEIGHT = Tolerance("alpha of a round", 1e-3)
 
@@ -299,11 +299,6 @@ class Run:
         dividing = self.stumps[: case.T][np.ptp(self.labels, axis=1) > 0]
         signs = {
             "one_polarity": len(set(dividing[:, 2])) == 1 and len(dividing) > 8,
-            "dimension_skipped": not any(
-                divides(key, case.X[:, int(dim)])
-                for key in state["moves"]
-                for dim in set(dividing[:, 0])
-            ),
             "stump_not_reused": len(np.unique(self.stumps, axis=0)) == len(self.stumps)
             and not set(state["moves"]).isdisjoint(self.keys[:t]),
         }

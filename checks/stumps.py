@@ -14,13 +14,6 @@ def labelling_key(labels: np.ndarray) -> str:
     return np.packbits(labels > 0).tobytes().hex()
 
 
-def divides(key: str, values: np.ndarray) -> bool:
-    """Whether some threshold on these values gives the labelling with this key."""
-    labels = np.unpackbits(np.frombuffer(bytes.fromhex(key), np.uint8))[: len(values)]
-    ones, zeros = values[labels == 1], values[labels == 0]
-    return not (ones.size and zeros.size) or ones.max() < zeros.min() or zeros.max() < ones.min()
-
-
 def splits(stumps: np.ndarray, X: np.ndarray) -> set[tuple[int, int, int]]:
     """(dim, number of rows on the left, left label) for each stump that divides the rows."""
     found = set()
