@@ -186,7 +186,7 @@ class Bench:
 
     def commands(self) -> Iterator[str]:
         large = workloads.write_large_data(self.folder / "large", self.data)
-        workloads.write_class(self.folder / "twenty", self.grader.course, 20)
+        workloads.write_class(self.folder / "ten", self.grader.course, 10)
         output = self.folder / "output"
         core = ("--only", ",".join(CORE))
         yield "\n| Command | Course data | Ten times that |\n|---|--:|--:|"
@@ -208,13 +208,13 @@ class Bench:
             ("check", 3, "check", "reference", *core),
             ("handout, hw2", 1, "handout", "--assignment", "hw2", "-o", output),
             ("package, hw2", 1, "package", "--assignment", "hw2", "-o", output / "z"),
-            ("batch, 20 submissions", 0, "batch", self.folder / "twenty", *core, "-o", output),
-            ("audit --quick, nusvm", 0, "audit", "--quick", "--only", "nusvm"),
+            ("batch, 10 submissions", 0, "batch", self.folder / "ten", *core, "-o", output),
+            ("audit --quick, adaboost", 0, "audit", "--quick", "--only", "adaboost"),
         ):
 
             def fresh(data: Path, arguments: Sequence[object] = arguments) -> None:
                 shutil.rmtree(output, ignore_errors=True)
-                subprocess.run(ours(*arguments, "--data", data), cwd=ROOT, capture_output=True)
+                run(*arguments, "--data", data)
 
             contenders = [partial(fresh, data) for data in (self.data, large)]
             times = medians(*contenders, repeats=repeats) if repeats else map(seconds, contenders)

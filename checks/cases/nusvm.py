@@ -15,6 +15,7 @@ from checks.cases.clear_cut import CLEAR, clear_cut, converges_sharply, is_free,
 from reference.nusvm import nusvm_train
 from toolbox import Kgaussian, Klinear, Kpoly, quadprog
 
+MAX_ROWS_FOR_MISTAKES = 300  # on larger data they take long, and the small inputs name them anyway
 HANDOUT_NUS = (0.01, 0.1, 0.3, 0.5, 0.7)
 
 Kernel = Callable[..., np.ndarray]
@@ -175,7 +176,7 @@ def _mistaken_alphas(s: Solved) -> dict[str, np.ndarray]:
         "alpha_scale/sum_one": s.alpha / s.nu,
         "alpha_scale/margin_one": s.alpha / s.rho,
     }
-    for name, change in changes.items():
+    for name, change in changes.items() if n <= MAX_ROWS_FOR_MISTAKES else ():
         with suppress(ValueError):  # the mistake leaves no solution on this input
             alphas[name] = quadprog(**right | change)[0]
     return {name: alpha for name, alpha in alphas.items() if distance(alpha, s.alpha) > 0.06}
