@@ -87,8 +87,10 @@ def test_a_fault_in_a_call_on_a_system_without_fork(grade, fault):
     body, message = (IN_A_CALL | NEVER_ENDING)[fault]
     source = with_predict(body.replace("np.ones", "kept = np.ones"))
     limit = 0.4 if message == "time limit" else 30
-    graded = grade_with(grade, source, "--no-isolation", limit=limit, prelude=WITHOUT_FORK)
-    assert_only_predict_fails(graded, message)
+    options = ("--only", "adaboost", "--time-limit", limit, "--no-isolation")
+    graded = grade({"adaboost.py": source}, *options, prelude=WITHOUT_FORK)
+    output = graded.check("adaboost.labels")["output"]
+    assert message in output and "adaboost.py, line 5" in output and graded.score() == 18
 
 
 @pytest.mark.parametrize(
