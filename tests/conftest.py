@@ -72,3 +72,15 @@ def browser():
         options.add_argument(f"--{flag}")
     with webdriver.Chrome(options, webdriver.ChromeService(chromedriver)) as driver:
         yield Browser(driver)
+
+
+@pytest.fixture(scope="session")
+def sets():
+    """ps3's own four data sets."""
+    from course_data import read_sets
+    from support import DATA
+
+    if not DATA.is_dir():
+        pytest.skip("the courses' own data is absent")
+    with open(DATA / "data_ps3_2.mat", "rb") as file:
+        return read_sets(file)

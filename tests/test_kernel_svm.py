@@ -2,16 +2,6 @@ import numpy as np
 import pytest
 
 from checks.cases.kernel_svm import compare_kernels, is_as_good
-from course_data import read_sets
-from support import DATA
-
-
-@pytest.fixture(scope="module")
-def sets():
-    if not DATA.exists():
-        pytest.skip("the course's data_ps3_2.mat is absent")
-    with DATA.open("rb") as file:
-        return read_sets(file)
 
 
 def test_on_the_courses_file_only_set_2_has_a_tie(sets):

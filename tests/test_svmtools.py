@@ -12,7 +12,6 @@ import svmtools
 from checks.cases.generators import ps3_sets
 from course_data import read_sets
 from reference import nusvm
-from support import DATA
 from svmtools import nusvm_test, svm_discrim_func, svm_plot, svm_test, svm_train
 from toolbox import Kgaussian, Klinear, Kpoly
 
@@ -23,14 +22,6 @@ TABLE = {
     3: [0.471, 0.132, 0],
     4: [0.1375, 0.12, 0.085],
 }
-
-
-@pytest.fixture(scope="module")
-def sets():
-    if not DATA.exists():
-        pytest.skip("the course's data_ps3_2.mat is absent")
-    with DATA.open("rb") as file:
-        return read_sets(file)
 
 
 def errors_on(sets, number):
