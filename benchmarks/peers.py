@@ -68,7 +68,8 @@ def write_helpers(folder: Path, problems: Sequence[Problem], plots: bool = True)
         )  # the one that is plotted
     (folder / "calls.pickle").write_bytes(pickle.dumps(stored))
     shutil.copy(Path(__file__).with_name("peer") / "ta.py", folder)
-    shutil.copy(root / "student_template" / "toolbox.py", folder)
+    for module in ("toolbox.py", "qp_solver.py"):
+        shutil.copy(root / "student_template" / module, folder)
     return tests
 
 

@@ -3,6 +3,7 @@
 import doctest
 import subprocess
 import sys
+import traceback
 from pathlib import Path
 
 import cvxopt
@@ -15,9 +16,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
+import qp_solver
 import toolbox
 from support import DATA
-from toolbox import Kgaussian, Klinear, Kpoly, quadprog
+from toolbox import Kgaussian, Klinear, Kpoly, QuadprogError, quadprog
 
 INF = np.inf
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=50)
@@ -46,13 +48,13 @@ def ps3():
 @pytest.fixture
 def solver_sizes(monkeypatch):
     """The number of variables in each problem that reaches PIQP."""
-    sizes, run = [], toolbox._piqp
+    sizes, run = [], qp_solver._piqp
 
     def record(qp, *arguments, **options):
         sizes.append(len(qp.f))
         return run(qp, *arguments, **options)
 
-    monkeypatch.setattr(toolbox, "_piqp", record)
+    monkeypatch.setattr(qp_solver, "_piqp", record)
     return sizes
 
 
@@ -306,12 +308,19 @@ def test_errors_say_which(parts, message):
         quadprog(**{"H": np.eye(2), "f": [-1, -2]} | parts)
 
 
+def test_a_traceback_names_the_error_as_students_import_it():
+    with pytest.raises(QuadprogError) as caught:
+        quadprog(1, 1, lb=1, ub=0)
+    [line] = traceback.format_exception_only(caught.value)
+    assert line.startswith("toolbox.QuadprogError: quadprog: the problem is infeasible")
+
+
 @pytest.mark.parametrize("x", [[0.5, 0.5], [1, 2], [0, 0], [np.nan, 1], [1e30, -1e30]])
 def test_a_wrong_answer_from_the_solver_is_never_passed_on(x, monkeypatch):
     def wrong(qp, *_, **__):
         return np.resize(np.array(x, dtype=float), len(qp.f)), np.zeros(len(qp.b))
 
-    monkeypatch.setattr(toolbox, "_piqp", wrong)
+    monkeypatch.setattr(qp_solver, "_piqp", wrong)
     with pytest.raises(ValueError, match="did not converge"):
         quadprog(np.eye(2), [-1, -2], Aeq=[1, 1], beq=1)
 
