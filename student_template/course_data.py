@@ -1,13 +1,23 @@
 """Helps the report scripts to read the data files. Each reader takes a file opened with "rb"."""
 
+import math
 import re
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
-from scipy.io import loadmat
+from scipy.io.matlab import loadmat, matfile_version
 
+_CELL = re.compile(r"[^\s,;|\"']+")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+# A letter, perhaps of another encoding, before any digit; or a header's underline.
+_WORD = re.compile(r"\D*([^\W\d]|\N{REPLACEMENT CHARACTER})|[-=]{3}")
+# What programs write in place of a number.
+_MISSING = re.compile(
+    r"[-+]?(nan|inf|infinity)(\(\w*\))?|[#<]?n[/.]?a[.>]?|null|none|missing|#\S+[!?]|#nv", re.I
+)
+# A "#" starts a comment, unless it is a spreadsheet's #DIV/0!, #N/A or ####.
+_COMMENT = re.compile(r"(?<!#)#(?![A-Z/0]{3}|[^\sa-z]+[!?]|(?i:n/?[av])\b|#+[,;\t|]).*")
 
 
 class Split(NamedTuple):
@@ -19,7 +29,7 @@ class Split(NamedTuple):
 
 def read_news(file: BinaryIO) -> Split:
     """news.mat: documents as sparse rows of float64."""
-    found = {name.lower(): value for name, value in loadmat(file).items()}
+    found = {name.lower(): value for name, value in _read_mat(file).items()}
     parts = []
     for half in ("train", "test"):
         X = sp.csr_array(_variable(found, f"x_{half}"), dtype=float)
@@ -29,7 +39,7 @@ def read_news(file: BinaryIO) -> Split:
 
 def read_sets(file: BinaryIO) -> dict[int, Split]:
     """data_ps3_2.mat: sets 1 to 4, by number."""
-    found = loadmat(file, simplify_cells=True)
+    found = _read_mat(file, simplify_cells=True)
     sets = {}
     for number in range(1, 5):
         parts = []
@@ -57,30 +67,70 @@ def field(record: Any, name: str) -> np.ndarray:
     return np.array(sorted(value) if isinstance(value, set) else value, dtype=float).ravel()
 
 
+def _read_mat(file: BinaryIO, simplify_cells: bool = False) -> dict[str, Any]:
+    # Octave writes plain HDF5. MATLAB's -v7.3 puts a header of version 2 before it.
+    if file.read(4) == b"\x89HDF" or matfile_version(file)[0] == 2:
+        raise ValueError(
+            "it is a v7.3 (HDF5) file; load it, and save it again with save(..., '-v7')"
+        )
+    return loadmat(file, simplify_cells=simplify_cells)
+
+
 def _table(file: BinaryIO, columns: int) -> np.ndarray:
     """Numbers, however they are separated. Titles and a header may stand above them."""
     text = file.read().decode("utf-8-sig", errors="replace").replace("\N{MINUS SIGN}", "-")
     if "\0" in text:
         raise ValueError("it is not UTF-8 text; save it as UTF-8")
+    written = text.splitlines()
+    lines = [_plain(line, columns) for line in written]
+    first_row = next((line for line in lines if _row(line, columns)), "")
     rows = []
-    for number, line in enumerate(text.splitlines(), 1):
-        # A "#" starts a comment, unless it is a spreadsheet's #DIV/0! or #N/A.
-        cells = _cells(re.sub(r"#(?![A-Z/0]{3}).*", "", line), columns)
-        numeric = [bool(_NUMBER.fullmatch(cell)) for cell in cells]
-        if len(cells) == columns and all(numeric):
-            rows.append([float(cell) for cell in cells])
-        elif cells and (rows or sum(numeric) >= max(len(cells) - 1, 2)):
-            raise ValueError(f"line {number} is {line.strip()[:60]!r}; expected {columns} numbers")
-    if not rows or not np.isfinite(rows).all():
+    for index, line in enumerate(lines):
+        if row := _row(line, columns):
+            rows.append(row)
+        elif _CELL.search(line) and (rows or not _is_heading(line, first_row)):
+            shown = written[index].strip()[:60]
+            advice = "" if rows else ". If it is a title, start it with '# '"
+            raise ValueError(f"line {index + 1} is {shown!r}; expected {columns} numbers{advice}")
+    if not rows:
         raise ValueError(f"expected rows of {columns} finite numbers")
     return np.array(rows)
 
 
-def _cells(line: str, columns: int) -> list[str]:
+def _plain(line: str, columns: int) -> str:
+    """The line without its comment, and with points for its decimal commas."""
+    line = _COMMENT.sub("", line)
     if re.search("[;\t|]", line) or line.count('"') == 2 * columns:
         # Something else separates the cells, so a comma is a decimal point.
-        line = re.sub(r"(?<=\d),(?=\d)", ".", line)
-    return re.findall(r"[^\s,;|\"']+", line)
+        return re.sub(r"(?<=\d),(?=\d)", ".", line)
+    if re.search('",|,"', line):  # only the cells that hold a comma are quoted
+        return re.sub(r'("[-+]?\d+),(?=\d)', r"\1.", line)
+    return line
+
+
+def _row(line: str, columns: int) -> list[float] | None:
+    cells = _CELL.findall(line)
+    if len(cells) != columns or not all(map(_NUMBER.fullmatch, cells)):
+        return None
+    row = [float(cell) for cell in cells]
+    return row if all(map(math.isfinite, row)) else None
+
+
+def _is_heading(line: str, first_row: str) -> bool:
+    """Whether a line above the first whole row is a title or a header, and not a damaged row."""
+    values = words = 0
+    for cell in _CELL.findall(line):
+        if _NUMBER.fullmatch(cell) or _MISSING.fullmatch(cell):
+            values += 1
+        elif _WORD.match(cell):
+            words += 1
+    if words == values:  # as in "Homework 2", but also in "failed,0.5"
+        return _separators(line) != _separators(first_row)
+    return words > values
+
+
+def _separators(line: str) -> list[str]:
+    return [gap.strip(" \"'") for gap in _CELL.split(line)]
 
 
 def _variable(found: Any, name: str) -> Any:
