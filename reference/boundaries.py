@@ -3,7 +3,7 @@
 
 def matching() -> dict[int, str]:
     """For each scenario, 1 to 5, the letter of its plot, "a" to "f"."""
-    # Plot (c) is left over: it is curved, so not linear, and has an error, so no hard margin.
+    # Plot "c" is left over: it is curved, so not linear, and has an error, so no hard margin.
     return {
         1: "e",  # straight; slack is cheap, so the margin is wide and holds many support vectors
         2: "b",  # straight; slack is dear, so the margin is narrow

@@ -1,6 +1,7 @@
 """The six plots of boundaries.py, and the key.
 
-The seed moves the points. The plots' order is fixed, so that one answer holds for every seed.
+The seed moves the points, and leaves the letters alone, so that one answer holds for every seed.
+checks/variants/boundaries.py changes the letters in a new copy of the course.
 """
 
 import io
@@ -171,8 +172,8 @@ def handout_files(source: Source) -> dict[str, bytes]:
 
     figure = Figure((13.5, 9.3), layout="constrained")
     plots = trained_plots(source.rng("boundaries"))
-    for axes, (letter, svm) in zip(figure.subplots(2, 3).flat, plots.items(), strict=True):
-        _draw(axes, svm)
+    for axes, letter in zip(figure.subplots(2, 3).flat, sorted(plots), strict=True):
+        _draw(axes, plots[letter])
         axes.set(title=f"({letter})", aspect=1)
     image = io.BytesIO()
     figure.savefig(image, format="png", dpi=100)
