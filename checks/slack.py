@@ -92,5 +92,5 @@ def require_verdict(case: Case, answer: Answer) -> None:
     if verdict != case.correct:
         raise Failure(
             f"You answer {verdict}; expected {case.correct}. {case.reason}",
-            "feasible_is_correct" if verdict else "violation_is_error",
+            case.verdict_mistakes,
         )

@@ -1,13 +1,26 @@
 """Capitals, stray spaces and underscores."""
 
+TYPED = {
+    "beyond margin": "BEYOND_MARGIN",
+    "on margin": "On Margin ",
+    "inside margin": " inside-margin",
+    "on boundary": "on the boundary",
+    "wrong side": "Wrong  side.",
+}
+
+
+def record(places, correct):
+    typed = [TYPED[place] for place in reversed(places)]
+    return {"places": typed, "correct": " true" if correct else "False"}
+
 
 def zero_slack():
-    return {"places": ["On Margin ", "BEYOND_MARGIN"], "correct": "True"}
+    return record(["beyond margin", "on margin"], True)
 
 
 def small_slack():
-    return {"places": [" inside-margin", "on the boundary"], "correct": " true"}
+    return record(["inside margin", "on boundary"], True)
 
 
 def large_slack():
-    return {"places": ["Wrong  side."], "correct": "False"}
+    return record(["wrong side"], False)

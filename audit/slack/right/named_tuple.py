@@ -5,13 +5,17 @@ from collections import namedtuple
 Point = namedtuple("Point", "places correct why")
 
 
+def record(places, correct):
+    return Point(tuple(reversed(places)), correct, "xi = max(0, 1 - y f)")
+
+
 def zero_slack():
-    return Point(("on margin", "beyond margin"), True, "y f >= 1")
+    return record(["beyond margin", "on margin"], True)
 
 
 def small_slack():
-    return Point(("on boundary", "inside margin"), True, "0 <= y f < 1")
+    return record(["inside margin", "on boundary"], True)
 
 
 def large_slack():
-    return Point(("wrong side",), False, "y f < 0")
+    return record(["wrong side"], False)

@@ -4,16 +4,18 @@ from types import SimpleNamespace
 
 import numpy as np
 
-NAMES = np.array(["beyond margin", "on margin", "inside margin", "on boundary", "wrong side"])
+
+def record(places, correct):
+    return SimpleNamespace(places=np.array(places), correct=np.bool_(correct))
 
 
 def zero_slack():
-    return SimpleNamespace(places=NAMES[:2], correct=np.True_)
+    return record(["beyond margin", "on margin"], True)
 
 
 def small_slack():
-    return SimpleNamespace(places=NAMES[2:4], correct=np.True_)
+    return record(["inside margin", "on boundary"], True)
 
 
 def large_slack():
-    return SimpleNamespace(places=NAMES[4:], correct=np.False_)
+    return record(["wrong side"], False)

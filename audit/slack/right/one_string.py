@@ -1,13 +1,18 @@
-"""The places in one string."""
+"""The places in one string, with a comma after "on margin" and "or" elsewhere."""
+
+
+def record(places, correct):
+    listed = " or ".join(reversed(places)).replace("on margin or", "on margin,")
+    return {"places": listed, "correct": int(correct)}
 
 
 def zero_slack():
-    return {"places": "on margin, beyond margin", "correct": 1}
+    return record(["beyond margin", "on margin"], True)
 
 
 def small_slack():
-    return {"places": "inside margin or on boundary", "correct": 1}
+    return record(["inside margin", "on boundary"], True)
 
 
 def large_slack():
-    return {"places": "wrong side", "correct": 0}
+    return record(["wrong side"], False)

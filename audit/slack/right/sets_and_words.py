@@ -1,13 +1,17 @@
 """Sets of places, and yes or no."""
 
 
+def record(places, correct):
+    return {"places": set(places), "correct": "Yes" if correct else "NO"}
+
+
 def zero_slack():
-    return {"places": {"on margin", "beyond margin"}, "correct": "yes"}
+    return record(["beyond margin", "on margin"], True)
 
 
 def small_slack():
-    return {"places": {"on boundary", "inside margin"}, "correct": "Yes"}
+    return record(["inside margin", "on boundary"], True)
 
 
 def large_slack():
-    return {"places": {"wrong side"}, "correct": "NO"}
+    return record(["wrong side"], False)

@@ -1,17 +1,17 @@
-"""Works the answers out from sample values of y f(x)."""
+"""Works the answers out from sample values of y f(x), counted in tenths."""
 
-SAMPLES = {
-    "beyond margin": 2,
-    "on margin": 1,
-    "inside margin": 0.5,
-    "on boundary": 0,
-    "wrong side": -1,
-}
+
+def place(tenths):
+    if tenths >= 10:
+        return "on margin" if tenths == 10 else "beyond margin"
+    if tenths >= 0:
+        return "on boundary" if tenths == 0 else "inside margin"
+    return "wrong side"
 
 
 def describe(holds):
-    found = {name: m for name, m in SAMPLES.items() if holds(max(0, 1 - m))}
-    return {"places": found.keys(), "correct": all(m > 0 for m in found.values() if m)}
+    found = {place(tenths): tenths for tenths in range(-30, 30) if holds(max(0, 10 - tenths) / 10)}
+    return {"places": found.keys(), "correct": min(found.values()) >= 0}
 
 
 def zero_slack():
