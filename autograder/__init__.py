@@ -1,5 +1,5 @@
 """An autograder for numerical homework.
 
-Data moves one way: course + upload -> sandbox -> grading -> report.
-Authors of problems import from `autograder.kit`.
+Data moves one way: course -> bundle; bundle + upload -> calls -> outputs -> result -> report.
+Authors of problems import from `autograder.kit`, and programs that grade from `autograder.api`.
 """

@@ -14,7 +14,7 @@ from autograder.errors import StaffError
 
 def main() -> None:
     arguments = _parser().parse_args()
-    from autograder.sandbox.environment import LIBRARY_SETTINGS
+    from autograder.installation import LIBRARY_SETTINGS
 
     os.environ.update(LIBRARY_SETTINGS)
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -79,6 +79,7 @@ def _parser() -> argparse.ArgumentParser:
     batch.add_argument(
         "--adjustments", type=Path, metavar="FILE", help="default: the output's adjustments.csv"
     )
+    batch.add_argument("--rerun", action="store_true", help="make every call again")
     batch.add_argument("--canvas", action="store_true", help="also write canvas.csv, for Canvas")
 
     reproduce = command("reproduce", "Export a failing call, to repeat it.", *_RUNNING)
@@ -93,7 +94,16 @@ def _parser() -> argparse.ArgumentParser:
     audit.add_argument("--seeds", type=_count, default=1, metavar="N", help="try N sets of inputs")
     audit.add_argument("--quick", action="store_true", help="leave out the mutants")
 
-    command("new", "Start a course of your own.").add_argument("folder", type=Path)
+    new = command("new", "Start a course of your own.")
+    new.add_argument("folder", type=Path)
+    new.add_argument(
+        "--from",
+        dest="original",
+        default="starter",
+        metavar="COURSE",
+        help="copy `bundled`, or a course's folder, with fresh seeds",
+    )
+
     command("stubs", "Write student_template's stubs from the reference.", "--course", "--only")
 
     inside = command("gradescope", "Run by the zip's scripts, on Gradescope.", "--no-isolation")
@@ -121,7 +131,7 @@ _COURSE = ("--course", "--assignment", "--only", "--data")
 _RUNNING = (*_COURSE, "--time-limit", "--no-isolation")
 _SHARED: dict[str, dict[str, Any]] = {
     "--course": {"type": Path, "metavar": "FOLDER", "help": "a course other than the bundled one"},
-    "--assignment": {"metavar": "NAME", "help": "one of the course's assignments (default: all)"},
+    "--assignment": {"metavar": "NAME", "help": "one of the course's assignments"},
     "--only": {"type": _names, "metavar": "A,B", "help": "just these problems"},
     "--data": {"type": Path, "metavar": "FOLDER", "help": "the course's own data files"},
     "--suite": {"type": Path, "metavar": "FOLDER", "help": "grade with a gradescope-utils suite"},

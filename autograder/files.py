@@ -4,7 +4,7 @@ import hashlib
 import math
 import os
 import uuid
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import platformdirs
@@ -16,6 +16,7 @@ ENGINE = Path(__file__).resolve().parent
 BUNDLED_COURSE = ENGINE / "bundled" if (ENGINE / "bundled").is_dir() else ENGINE.parent
 
 Files = dict[str, bytes]  # by relative path
+_DIGEST_LENGTH = 32
 
 
 def cache_folder() -> Path:
@@ -29,7 +30,23 @@ def digest(*parts: bytes | str) -> str:
         data = part.encode(errors="replace") if isinstance(part, str) else part
         total.update(b"%d:" % len(data))
         total.update(data)
-    return total.hexdigest()[:32]
+    return total.hexdigest()[:_DIGEST_LENGTH]
+
+
+def digest_of_files(files: Mapping[str, bytes]) -> str:
+    return digest(*(part for item in sorted(files.items()) for part in item))
+
+
+def with_checksum(data: bytes) -> bytes:
+    return data + digest(data).encode()
+
+
+def without_checksum(stored: bytes) -> bytes:
+    """Raises ValueError if what `with_checksum` made has since been damaged."""
+    data, checksum = stored[:-_DIGEST_LENGTH], stored[-_DIGEST_LENGTH:]
+    if digest(data).encode() != checksum:
+        raise ValueError("the file is damaged")
+    return data
 
 
 def files_under(
@@ -37,7 +54,7 @@ def files_under(
 ) -> Files:
     """A folder's files, less hidden ones, byte-code and virtual environments."""
     paths = []
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder, followlinks=True):
         folders[:] = [
             name
             for name in folders
@@ -53,7 +70,7 @@ def files_under(
     }
 
 
-def write_folder(folder: Path, files: Files) -> None:
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """Make a new folder of these files. One that is in use may hold somebody's work."""
     if folder.exists() and any(folder.iterdir()):
         raise StaffError(f"{folder} is not empty; remove it, or choose another folder")
@@ -70,5 +87,8 @@ def write_whole(path: Path, data: bytes | str) -> None:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.partial")
-    draft.write_bytes(content)
-    os.replace(draft, path)
+    try:
+        draft.write_bytes(content)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -6,7 +6,7 @@ Reading it runs no code, so it is safe for whatever comes out of the sandbox.
 import base64
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 _DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}
+EMPTY_ELEMENTS = 2**20  # the extent that empty arrays, which take no bytes, may add up to
 
 
 @dataclass(frozen=True)
@@ -31,16 +32,27 @@ class Opaque:
     type_name: str
 
 
-def dumps(value: Any) -> bytes:
+def extent(shape: Sequence[int]) -> int:
+    """The elements of an array; if it has none, the rows that a reader may still go through."""
+    return math.prod(max(size, 1) for size in shape)
+
+
+def dumps(value: Any, share: bool = False) -> bytes:
+    """With `share`, an array that occurs twice is written once; only trusted data may do that."""
     blob = bytearray()
     written: dict[int, tuple[Any, list[Any]]] = {}  # holds each array, so its id stays its own
 
+    def append(data: bytes) -> int:
+        offset = len(blob)
+        blob.extend(data)
+        blob.extend(bytes(-len(blob) % 8))
+        return offset
+
     def buffer(array: np.ndarray) -> list[Any]:
-        if id(array) not in written:
+        if not share or id(array) not in written:
             dtype = _DTYPES[array.dtype.kind]
-            written[id(array)] = array, [dtype, array.shape, len(blob)]
-            blob.extend(array.astype(dtype, copy=False).tobytes())
-            blob.extend(bytes(-len(blob) % 8))
+            offset = append(array.astype(dtype, copy=False).tobytes())
+            written[id(array)] = array, [dtype, array.shape, offset]
         return written[id(array)][1]
 
     def encode(item: Any) -> Any:
@@ -57,7 +69,7 @@ def dumps(value: Any) -> bytes:
         if isinstance(item, np.ndarray):
             return {"array": buffer(item)}
         if isinstance(item, bytes):
-            return {"bytes": base64.b64encode(item).decode()}
+            return {"raw": [append(item), len(item)]}
         if isinstance(item, Opaque):
             return {"opaque": item.type_name}
         if isinstance(item, Provided):
@@ -84,11 +96,11 @@ def loads(
     Only `trusted` data may hold bytes, sparse matrices and the course's functions.
     """
     start = data.find(b"\n") + 1
-    budget = len(data)
+    budget = len(data) + EMPTY_ELEMENTS
 
     def array(dtype: str, shape: list[int], offset: int) -> np.ndarray:
         nonlocal budget
-        budget -= math.prod(max(size, 1) for size in shape)
+        budget -= extent(shape)
         if dtype not in _DTYPES.values() or offset < 0 or min(shape, default=0) < 0:
             raise ValueError("not an array")
         if budget < 0 and not trusted:
@@ -106,8 +118,11 @@ def loads(
                 return array(*body)
             case "opaque":
                 return Opaque(str(body))
-            case "bytes" if trusted:
+            case "bytes" if trusted:  # in batch's format 1
                 return base64.b64decode(body)
+            case "raw" if trusted:
+                offset, size = body
+                return bytes(data[start + offset : start + offset + size])
             case "provided" if trusted:
                 return resolve(*body)
             case "sparse" if trusted:

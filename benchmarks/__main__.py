@@ -15,17 +15,16 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from autograder.sandbox.environment import LIBRARY_SETTINGS
+from autograder.installation import LIBRARY_SETTINGS
 
 os.environ.update(LIBRARY_SETTINGS)  # for the peers too, and before numpy loads
 
 import psutil
 
-from autograder.course.config import Options, load_course
-from autograder.course.problem import load_problems
+from autograder.api import build
 from autograder.files import BUNDLED_COURSE as ROOT
-from autograder.grading.grader import Grader
-from autograder.grading.schedule import usable_cores
+from autograder.grading.problem import load_problems
+from autograder.installation import usable_cores
 from benchmarks import bare, workloads
 from benchmarks.peers import GradescopeUtils, Otter
 
@@ -62,11 +61,11 @@ def row(work: str, own: float, other: str, theirs: float) -> str:
 class Bench:
     def __init__(self, folder: Path, data: Path, otter: Path, size: int) -> None:
         self.folder, self.data, self.otter, self.size = folder, data, otter, size
-        self.grader = Grader(load_course(Options(only=CORE, data=data)))
+        self.bundle = build(only=CORE, data=data)
         self.options = ("--only", ",".join(CORE), "--data", data)
 
     def peers(self, name: str, plots: bool = True) -> dict[str, GradescopeUtils | Otter]:
-        problems, folder = self.grader.problems, self.folder / name
+        problems, folder = load_problems(self.bundle), self.folder / name
         peers: dict[str, GradescopeUtils | Otter] = {
             "otter run": Otter(self.otter, folder / "otter", problems, plots),
             "gradescope-utils": GradescopeUtils.for_problems(folder / "utils", problems, plots),
@@ -93,7 +92,7 @@ class Bench:
                 )
 
     def whole_class(self) -> Iterator[str]:
-        students = workloads.write_class(self.folder / "class", self.grader.course, self.size)
+        students = workloads.write_class(self.folder / "class", self.bundle, self.size)
         course = self.folder / "course"
         for part in ("checks", "drivers", "reference", "student_template"):
             shutil.copytree(ROOT / part, course / part)
@@ -123,7 +122,7 @@ class Bench:
             work,
             first,
             "calls and plots alone",
-            bare.seconds_alone(self.grader, students, usable_cores()),
+            bare.seconds_alone(self.bundle, students, usable_cores()),
         )
         for name, peer in reversed(self.peers("class_peers").items()):
             yield row(work, first, name, self.each(peer.grade, students))
@@ -153,7 +152,7 @@ class Bench:
         )
         run("handout", "--assignment", "hw2", "--data", self.data, "-o", handout)
         shutil.copytree(ROOT / "reference", handout, dirs_exist_ok=True)
-        visible = load_problems(load_course(Options(only=("adaboost",))), visible_only=True)
+        visible = load_problems(build(only="adaboost"), visible_only=True)
         otter = Otter(self.otter, self.folder / "otter_check", visible, plots=False)
         (otter.folder / "adaboost.py").write_text(solution)
         assert "failed" not in otter.run("check", "adaboost.py").lower()
@@ -186,7 +185,7 @@ class Bench:
 
     def commands(self) -> Iterator[str]:
         large = workloads.write_large_data(self.folder / "large", self.data)
-        workloads.write_class(self.folder / "ten", self.grader.course, 10)
+        workloads.write_class(self.folder / "ten", self.bundle, 10)
         output = self.folder / "output"
         core = ("--only", ",".join(CORE))
         yield "\n| Command | Course data | Ten times that |\n|---|--:|--:|"
@@ -222,9 +221,9 @@ class Bench:
 
     def scale(self) -> Iterator[str]:
         yield "\n| `batch --only nusvm` | Time | Peak memory |\n|---|--:|--:|"
-        course = load_course(Options(only=("nusvm",)))
+        bundle = build(only="nusvm")
         for size in (self.size, 10 * self.size):
-            workloads.write_class(folder := self.folder / f"class_{size}", course, size)
+            workloads.write_class(folder := self.folder / f"class_{size}", bundle, size)
             started = time.perf_counter()
             peak = _peak_megabytes(
                 "batch", folder, "-o", folder / "out", "--only", "nusvm", every=1

@@ -4,27 +4,23 @@ import contextlib
 import io
 import time
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
 from autograder import wire
-from autograder.course import modules
-from autograder.grading.grader import Grader
-from autograder.grading.pictures import draw_pictures
-from autograder.grading.pipeline import Grading
+from autograder.api import Bundle, Grader
+from autograder.limits import MB
 from autograder.sandbox.guest.results import plain_result
-from autograder.sandbox.protocol import MB, Fault, Kind, Outcome
-from autograder.upload.unpack import unpack
+from autograder.sandbox.protocol import Fault, Kind, Output
 
 _grader: list[Grader] = []  # for the forked workers
 
 
-def seconds_alone(grader: Grader, students: list[Path], jobs: int) -> float:
+def seconds_alone(bundle: Bundle, students: list[Path], jobs: int) -> float:
     import cvxpy  # noqa: F401
 
-    _grader[:] = [grader]
-    _work(grader.course.root / "reference")
+    _grader[:] = [Grader(bundle)]
+    _work(bundle.root / "reference")
     with ProcessPoolExecutor(jobs, get_context("fork")) as pool:
         started = time.perf_counter()
         list(pool.map(_work, students))
@@ -32,20 +28,20 @@ def seconds_alone(grader: Grader, students: list[Path], jobs: int) -> float:
 
 
 def _work(student: Path) -> None:
-    grading = _grader[0].grading(partial(unpack, student), {})
-    assert isinstance(grading, Grading)
-    look_up = partial(modules.load, grading.course.root)
-    for attempt in grading.attempts.values():
-        code: dict = {"__name__": __name__}
-        exec(attempt.program.main.text, code)
-        for job in attempt.jobs:
-            _, args = wire.loads(bytearray(job.call.arguments), trusted=True, resolve=look_up)
-            try:
-                with contextlib.redirect_stdout(io.StringIO()):
-                    outcome = Outcome(
-                        plain_result(code[job.call.function](*args), job.call.fields, 4 * MB)
-                    )
-            except Exception:
-                outcome = Outcome(fault=Fault(Kind.EXCEPTION))
-            grading.outcomes[job.key] = outcome
-        draw_pictures(attempt, grading.outcomes)
+    [grader] = _grader
+    for name, attempt in grader.read(student).attempts.items():
+        judge = grader.judges[name]
+        course_code, namespace = judge.problem.code, {"__name__": __name__}
+        with course_code.running():
+            exec((student / f"{name}.py").read_text(), namespace)
+            for job in attempt.jobs():
+                arguments = bytearray(job.call.arguments)
+                _, args = wire.loads(arguments, trusted=True, resolve=course_code.load)
+                try:
+                    with contextlib.redirect_stdout(io.StringIO()):
+                        value = namespace[job.call.function](*args)
+                    output = Output(wire.dumps(plain_result(value, job.call.fields, 4 * MB)))
+                except Exception:
+                    output = Output(fault=Fault(Kind.EXCEPTION))
+                attempt.outputs.add(job.key, output)
+        judge.draw(attempt)

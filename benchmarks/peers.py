@@ -1,6 +1,5 @@
 """Sets up Otter-Grader and gradescope-utils to make our calls, and runs them."""
 
-import importlib
 import json
 import os
 import pickle
@@ -10,12 +9,10 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from autograder import wire
-from autograder.course import modules
-from autograder.course.problem import Problem
+from autograder.grading.problem import Problem
 
 RUN_TESTS = """\
 import sys, unittest
@@ -48,16 +45,16 @@ def test():
 def write_helpers(folder: Path, problems: Sequence[Problem], plots: bool = True) -> dict[str, str]:
     """The TA's module, with our calls and the reference's outputs. Returns each test's code."""
     folder.mkdir(parents=True)
-    root = problems[0].course.root
+    root = problems[0].bundle.root
     stored: dict[tuple[str, str], list[tuple[bytes, object]]] = {}
     tests = {}
     for problem in problems:
-        reference = importlib.import_module(f"reference.{problem.name}")
+        code = problem.code
         for call in (call for case in problem.cases for call in case.calls.values()):
-            _, args = wire.loads(
-                bytearray(call.arguments), trusted=True, resolve=partial(modules.load, root)
-            )
-            entry = pickle.dumps(args), getattr(reference, call.function)(*args)
+            _, args = wire.loads(bytearray(call.arguments), trusted=True, resolve=code.load)
+            with code.running():
+                function = code.load(f"reference.{problem.name}", call.function)
+                entry = pickle.dumps(args), function(*args)
             stored.setdefault((problem.name, call.function), []).append(entry)
             tests[call.function] = f"check({problem.name!r}, {call.function!r})"
         if plots:

@@ -8,7 +8,7 @@ import scipy.sparse as sp
 from scipy.io import loadmat, savemat
 
 from autograder.audit.labelled import labelled_submissions
-from autograder.course.config import Course
+from autograder.bundle.bundle import Bundle
 from benchmarks.peers import UNITTEST_HEAD
 
 _QUICK_TASKS = [  # a function of a 20 x 20 positive definite matrix A and a vector b
@@ -25,15 +25,15 @@ _QUICK_TASKS = [  # a function of a 20 x 20 positive definite matrix A and a vec
 ]
 
 
-def write_class(folder: Path, course: Course, size: int) -> list[Path]:
+def write_class(folder: Path, bundle: Bundle, size: int) -> list[Path]:
     """Drawn from the audit's submissions. A third of the files have a mistake, and a fifth of the
     SVMs use cvxpy; the rest use quadprog, as the handouts ask. No two files are the same."""
     rng = random.Random(0)
-    labelled = list(labelled_submissions(course, course.root / "audit"))
+    labelled = list(labelled_submissions(bundle, bundle.root / "audit"))
     students = [folder / f"student_{number:04}" for number in range(size)]
     for student in students:
         student.mkdir(parents=True)
-        for problem in course.assignment.problems:
+        for problem in bundle.assignment.problems:
             right, with_cvxpy = rng.random() > 1 / 3, rng.random() < 1 / 5
             wanted = (
                 "def adaboost"

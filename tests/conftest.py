@@ -11,9 +11,10 @@ pytest.register_assert_rewrite("support")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def own_cache(request):
+def own_cache(request, tmp_path_factory):
     """Built cases are shared by all tests, and kept out of the user's cache."""
     os.environ["XDG_CACHE_HOME"] = str(request.config.cache.mkdir("autograder"))
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
 
 
 @pytest.fixture
@@ -32,10 +33,12 @@ def grade(tmp_path):
 @pytest.fixture(scope="session")
 def package(tmp_path_factory, own_cache):
     """The Gradescope zip of hw2, cut down to two problems."""
-    from support import cli
+    from support import cli, copy_of_course
 
     path = tmp_path_factory.mktemp("package") / "autograder.zip"
-    done = cli("package", "--assignment", "hw2", "--only", "adaboost,svm", "-o", path)
+    course = copy_of_course(path.with_name("course"))  # `package` draws a seed, and keeps it there
+    options = ("--course", course, "--assignment", "hw2", "--only", "adaboost,svm")
+    done = cli("package", *options, "-o", path)
     assert "points to 47." in done.stdout
     return path
 
@@ -84,3 +87,18 @@ def sets():
         pytest.skip("the courses' own data is absent")
     with open(DATA / "data_ps3_2.mat", "rb") as file:
         return read_sets(file)
+
+
+@pytest.fixture
+def small(tmp_path):
+    from small_course import small_course
+
+    return small_course(tmp_path / "course")
+
+
+@pytest.fixture
+def libraries(tmp_path):
+    """A folder for installing libraries in, and the prelude that makes a command see it."""
+    folder = tmp_path / "site-packages"
+    folder.mkdir()
+    return folder, f"sys.path.append({str(folder)!r})"

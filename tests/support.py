@@ -1,19 +1,25 @@
 """Runs the autograder as its users do."""
 
+import csv
 import io
 import json
 import os
 import shutil
 import subprocess
 import sys
+import time
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import jsonschema
 import pytest
+import tomli
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = ROOT.parent / "shared" / "data"
+PROBLEMS = list(tomli.loads((ROOT / "course.toml").read_text())["problems"])
+RESULTS_SCHEMA = json.loads((ROOT / "autograder/report/results.schema.json").read_text())
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the courses' own data is absent")
 
 
@@ -75,6 +81,22 @@ def copy_of_course(folder):
     return folder
 
 
+def table(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def column(output, name):
+    return {row["submission"]: row[name] for row in table(output / "grades.csv")}
+
+
+def wait_for(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
 def _reject(constant):
     raise AssertionError(f"{constant} is not JSON")
 
@@ -93,7 +115,9 @@ class Graded:
 
     @classmethod
     def read(cls, path, stdout=""):
-        return cls(json.loads(path.read_text(), parse_constant=_reject), stdout)
+        results = json.loads(path.read_text(), parse_constant=_reject)
+        jsonschema.validate(results, RESULTS_SCHEMA)  # a second opinion on every results.json
+        return cls(results, stdout)
 
     def tests(self, problem=None):
         return [test for test in self.results["tests"] if problem in (None, *test["tags"])]

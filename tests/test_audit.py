@@ -3,11 +3,9 @@
 import re
 
 import pytest
-import tomli
 
-from support import DATA, ROOT, cli, needs_data, reference, write_files
+from support import DATA, PROBLEMS, cli, needs_data, reference, write_files
 
-PROBLEMS = list(tomli.loads((ROOT / "course.toml").read_text())["problems"])
 WRONG_SIGN = 'change = [["-(above + below)", "(above + below)"]]\n'
 
 

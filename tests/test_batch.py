@@ -1,25 +1,22 @@
 """`autograder batch` and `autograder reproduce`."""
 
-import csv
 import json
-import os
-import socket
 import subprocess
 import sys
-import time
-from contextlib import ExitStack
 
 import psutil
 import pytest
 
 from support import (
-    ROOT,
     Graded,
     cli,
+    column,
     command,
     copy_of_course,
     edit,
     reference,
+    table,
+    wait_for,
     write_files,
     zip_bytes,
 )
@@ -30,25 +27,9 @@ ONLY = ("--only", "nusvm")
 HOSTILE = '=HYPERLINK("x")<img src=x id=injected>'
 
 
-def table(path):
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def column(output, name):
-    return {row["submission"]: row[name] for row in table(output / "grades.csv")}
-
-
 def logging(log, source=RIGHT):
-    """Notes each run in a file, which takes --no-isolation."""
-    return f"open({str(log)!r}, 'a').write('.')\n{source}"
-
-
-def wait_for(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+    """Notes each call in a file, which takes --no-isolation."""
+    return source.replace("    n = len(y)", f"    n = len(y); open({str(log)!r}, 'a').write('.')")
 
 
 @pytest.fixture(scope="module")
@@ -193,16 +174,6 @@ def test_a_regrade_runs_only_what_changed_and_says_why_scores_moved(tmp_path):
     assert batch()[1] == 2
 
 
-def test_what_was_stored_in_format_1_opens_whole():
-    from autograder.batch.stored import Outputs, Summary
-
-    stored = ROOT / "tests" / "stored" / "format_1"
-    outputs = Outputs.loads((stored / ".outputs").read_bytes())
-    values = [outcome.value for outcome in outputs.outcomes.values() if not outcome.fault]
-    assert len(outputs.outcomes) == 6 and len(values) == 4 and all(value > 0 for value in values)
-    assert Summary.read(stored).max_score == 10
-
-
 def test_a_newer_format_is_left_alone(tmp_path):
     write_files(tmp_path, {"in/a/nusvm.py": RIGHT, "out/a/.summary.json": '{"version": 99}'})
     assert (
@@ -242,44 +213,6 @@ def test_a_call_that_hits_the_backstop_is_tried_once_more(tmp_path):
         "--no-isolation",
     )
     assert column(tmp_path / "out", "nusvm") == {"stalls": "20"}
-
-
-def test_on_a_dask_cluster_that_loses_a_worker(tmp_path):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    address, out = f"tcp://127.0.0.1:{port}", tmp_path / "out"
-    peek = (
-        "def nusvm_train(*a):\n    import ctypes; assert ctypes.CDLL(None).socket(2, 1, 0) > "
-        "0, 'confined'"
-    )
-    files = {f"s{n}/nusvm.py": (RIGHT, WRONG)[n % 2] for n in range(8)} | {"s8/nusvm.py": peek}
-    write_files(tmp_path / "in", files)
-
-    with ExitStack() as stack:
-
-        def start(arguments):
-            process = stack.enter_context(
-                subprocess.Popen(arguments, env=env, cwd=tmp_path, stderr=subprocess.DEVNULL)
-            )
-            stack.callback(process.kill)
-            return process
-
-        env = os.environ | {"PYTHONPATH": str(ROOT), "TMPDIR": str(tmp_path)}
-        dask = [sys.executable, "-m", "dask"]
-        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        start([*dask, "scheduler", "--port", str(port), *local])
-        workers = [
-            start([*dask, "worker", address, "--no-nanny", "--nthreads", "1", *local])
-            for _ in range(2)
-        ]
-        batch = start(command("batch", tmp_path / "in", "-o", out, *ONLY, "--scheduler", address))
-        wait_for(lambda: len(list(out.glob("*/results.json"))) >= 2)
-        workers[0].kill()
-        assert not (out / "grades.csv").exists()
-        assert batch.wait(120) == 0
-    assert list(column(out, "nusvm").values()) == ["20", "15"] * 4 + ["0"]
-    assert "confined" in Graded.read(out / "s8" / "results.json").visible_text
 
 
 def test_a_failing_call_can_be_exported_and_repeated(tmp_path):

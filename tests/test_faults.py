@@ -1,6 +1,8 @@
 """Whatever a submission does, it loses only its own points and is told what happened, and where."""
 
+import re
 import sys
+import time
 import uuid
 
 import psutil
@@ -26,6 +28,7 @@ IN_A_CALL = {
     "sys.exit": ("sys.exit(0)", "sys.exit"),
     "os._exit": ("os._exit(0)", "os._exit"),
     "segfault": ("ctypes.string_at(0)", "segmentation fault"),
+    "abort": ("os.abort()", "an abort"),
     "input": ("input('x?')", "input()"),
     "show": ("import matplotlib.pyplot as plt; plt.show()", "plt.show()"),
     "prints": ("[print('x' * 10**6) for _ in range(100)]; time.sleep(1)", "printed"),
@@ -169,16 +172,34 @@ def test_a_pool_of_processes_gives_its_results(grade):
     assert grade({"adaboost.py": with_predict(pooled)}, "--only", "adaboost").score() == 22
 
 
-@pytest.mark.parametrize("options", [(), ("--no-isolation",)])
-def test_no_process_outlives_the_run(grade, options):
-    name = uuid.uuid4().hex
+def test_no_process_outlives_a_run_without_isolation(grade, tmp_path):
+    name, started = uuid.uuid4().hex, tmp_path / "started"
+    waits = f"open({str(started)!r}, 'w'); import time; time.sleep(20)"
     daemon = (
         "libc = ctypes.CDLL(None); libc.fork() or (libc.setsid(), "
-        f"os.execv(sys.executable, ['{name}', '-c', 'import time; time.sleep(20)'])); "
-        "time.sleep(0.05)"
+        f"os.execv(sys.executable, ['{name}', '-c', {waits!r}])); time.sleep(0.15)"
     )
-    grade({"adaboost.py": with_predict(daemon)}, "--only", "adaboost", *options)
+    grade({"adaboost.py": with_predict(daemon)}, "--only", "adaboost", "--no-isolation")
+    assert started.exists()
     assert not [p for p in psutil.process_iter(["cmdline"]) if name in (p.info["cmdline"] or ())]
+
+
+def test_no_process_outlives_an_isolated_run(grade):
+    """An import can fork, though it can start no program. Its child tells us its id."""
+    daemon = """
+import ctypes, time
+libc = ctypes.CDLL(None)
+child = libc.fork()
+if not child:
+    libc.setsid(); time.sleep(20); libc._exit(0)
+def make_stumps(X):
+    raise RuntimeError(f"child {child}, and then {libc.fork()};")
+"""
+    before = time.time() - 1
+    graded = grade({"adaboost.py": daemon}, "--only", "adaboost")
+    child, in_a_call = map(int, re.search(r"child (\d+), and then (.*);", graded.stdout).groups())
+    assert child > 0 and in_a_call == -1
+    assert not psutil.pid_exists(child) or psutil.Process(child).create_time() < before
 
 
 def test_wiping_its_traces_cannot_blame_the_grader(grade):

@@ -5,10 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from datetime import datetime, timedelta
 
 import pytest
 
+from autograder.api import Grader, build
+from autograder.grading.problem import load_problems
 from container import lay_out, needs_root, run_in_container
 from support import ROOT, Graded, cli, copy_of_course, edit, reference
 
@@ -61,32 +64,6 @@ def test_all_has_no_late_policy(grade_at):
     assert grade_at(metadata(100)).results["score"] == 22
 
 
-def test_the_limit_on_submissions_a_day(grade_at, tmp_path):
-    course = copy_of_course(tmp_path / "course")
-    edit(course / "course.toml", "# submissions_per_day = 10", "submissions_per_day = 2")
-
-    def after(*hours, errors=()):
-        results = {"score": None, "output": None, "tests": [{"name": "old", "score": 5}]}
-        previous = [
-            {
-                "submission_time": at(h),
-                "score": "5.0",
-                "autograder_error": h in errors,
-                "results": results,
-            }
-            for h in hours
-        ]
-        return grade_at(
-            metadata(-10, previous=previous), "--assignment", "hw2", "--course", course
-        ).results
-
-    refused = after(-12, -20)
-    assert (refused["score"], refused["tests"]) == (5, [{"name": "old", "score": 5}])
-    assert "submit again from 2025-03-08 03:59" in refused["output"]
-    assert after(-12, -20, errors=[-12])["score"] == 22
-    assert after(-36, -35, -30, -20)["score"] == 22  # the last two were turned away
-
-
 @needs_root
 def test_a_problem_that_hangs_leaves_time_for_the_other_and_for_the_report(tmp_path, package):
     hangs = "import time\n" + "".join(
@@ -97,6 +74,36 @@ def test_a_problem_that_hangs_leaves_time_for_the_other_and_for_the_report(tmp_p
     graded = run_in_container(tmp_path, env={"TIMEOUT_SECONDS": "33"})
     assert (graded.score("adaboost"), graded.score("svm"), graded.results["score"]) == (0, 25, 12.5)
     assert "share of the grading time ran out" in graded.visible_text
+    assert graded.results["extra_data"]["grader_fault"]
+
+
+@needs_root
+def test_concealed_calls_that_the_deadline_leaves_unrun_are_told(tmp_path, package):
+    [problem] = load_problems(build(only="adaboost"), visible_only=True)
+    seen = {
+        case.calls["labels"].args[2][0, 0].item()
+        for case in problem.cases
+        if "labels" in case.calls
+    }
+    waits = f"import time\ndef predict(*a):\n    time.sleep(0 if a[2][0, 0] in {seen} else 80)\n"
+    source = (
+        reference("adaboost").replace("def predict", "def right") + waits + "    return right(*a)"
+    )
+    lay_out(tmp_path, package, BOTH | {"adaboost.py": source})
+    graded = run_in_container(tmp_path, env={"TIMEOUT_SECONDS": "18"})
+    assert graded.results["output"].startswith("The grading time ran out")
+    assert "Visible checks: 28.2 of 28.2" in graded.results["output"]
+    assert graded.results["extra_data"]["grader_fault"] and graded.score("svm") == 25
+
+
+def test_no_visible_call_follows_a_concealed_one(tmp_path):
+    log = tmp_path / "log"
+    notes = "\nopen({!r}, 'a').write('{} ')"
+    files = {name: source + notes.format(str(log), name) for name, source in BOTH.items()}
+    with Grader(build(only="adaboost,svm"), isolate=False) as grader:
+        assert grader.grade(files, deadline=time.monotonic() + 500).score == 47
+    # Each file is imported once for its visible calls, and once for its concealed ones.
+    assert log.read_text().split() == ["adaboost.py", "svm.py"] * 2
 
 
 @needs_root
@@ -126,7 +133,8 @@ def test_rehearsal_in_a_bare_debian(tmp_path, form):
         ["debootstrap", "--variant=minbase", "bookworm", root], check=True, capture_output=True
     )
     if form == "package":
-        cli("package", "--assignment", "hw2", "-o", archive)
+        course = copy_of_course(tmp_path / "course")
+        cli("package", "--course", course, "--assignment", "hw2", "-o", archive)
     else:
         subprocess.run(["git", "archive", "-o", archive, "HEAD"], cwd=ROOT, check=True)
     files = {path.name: path.read_text() for path in (ROOT / "reference").glob("*.py")}

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from autograder.api import build
+from autograder.grading.problem import load_problems
 from container import NEITHER, NO_LANDLOCK, lay_out, needs_root, run_in_container
 from support import ROOT, cli, reference, write_files
 
@@ -135,10 +137,5 @@ def nusvm_train(X, y, kernel, param, nu):
         re.findall(r"told-(-?[\d.]+)-", f"{graded.results} {graded.stdout} {page.read_text()}")
     )
 
-    listing = (
-        "from autograder.course.config import *; from autograder.course.problem import Problem\n"
-        "for case in Problem(load_course(Options()), 'nusvm', visible_only=True).cases:\n"
-        "    print(f'{case.X.sum():.6f}')\n"
-        "sys.exit()"
-    )
-    assert told and told <= set(cli(prelude=listing).stdout.split())
+    [problem] = load_problems(build(only="nusvm"), visible_only=True)
+    assert told and told <= {f"{case.X.sum():.6f}" for case in problem.cases}

@@ -2,11 +2,11 @@
 
 import io
 import json
-from contextlib import suppress
+from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
@@ -45,25 +45,66 @@ forgeries = st.recursive(
 )
 
 
-@given(forgeries, st.binary(max_size=32))
-def test_a_forged_reply_is_read_as_plain_data_or_not_at_all(header, blob):
-    with suppress(ValueError):
-        value = wire.loads(json.dumps(header).encode() + b"\n" + blob)
-        assert b'"provided":' not in wire.dumps(value) and b'"sparse":' not in wire.dumps(value)
+def is_plain(value):
+    if isinstance(value, dict):
+        return all(map(is_plain, [*value, *value.values()]))
+    if isinstance(value, list | tuple):
+        return all(map(is_plain, value))
+    if isinstance(value, np.ndarray):
+        return value.dtype.kind in "bif"
+    return value is None or isinstance(value, int | float | str | wire.Opaque)
 
 
-@given(values)
-def test_any_result_is_read_as_finite_numbers_or_fails_the_check(value):
-    answer = through_the_sandbox(value)
-    for read in (
-        answer.number,
-        answer.vector,
-        answer.matrix,
-        answer.indices,
-        lambda: answer.matrix(columns=4),
-    ):
-        with suppress(Failure):
-            assert np.isfinite(read()).all()
+def test_a_forged_reply_is_read_as_plain_data_or_not_at_all():
+    read = Counter()
+
+    @given(forgeries, st.binary(max_size=32))
+    @example({"array": ["<f8", [2], 0]}, bytes(16))
+    @example({"provided": ["os", "system"]}, b"")
+    @example({"raw": [0, 2]}, b"ab")
+    def try_to_read(header, blob):
+        try:
+            value = wire.loads(json.dumps(header).encode() + b"\n" + blob)
+        except ValueError:
+            read["refused"] += 1
+        else:
+            read[type(value)] += 1
+            assert is_plain(value)
+
+    try_to_read()
+    assert read["refused"] and read[np.ndarray] and read[list]
+
+
+def test_any_result_is_read_as_finite_numbers_or_fails_the_check():
+    readers = {
+        "number": Answer.number,
+        "vector": Answer.vector,
+        "matrix": Answer.matrix,
+        "indices": Answer.indices,
+        "four columns": lambda answer: answer.matrix(columns=4),
+    }
+    read, failed = set(), set()
+
+    @given(values)
+    @example([1, 2, 3, 4])
+    def try_to_read(value):
+        answer = through_the_sandbox(value)
+        for name, reader in readers.items():
+            try:
+                assert np.isfinite(reader(answer)).all()
+                read.add(name)
+            except Failure:
+                failed.add(name)
+
+    try_to_read()
+    assert read == failed == set(readers)
+
+
+@given(numeric, st.integers(2, 40))
+@example(np.ones(200), 20)
+@example(np.ones((0, 15268)), 2)
+def test_an_array_that_occurs_many_times_comes_back_each_time(array, times):
+    np.testing.assert_equal(through_the_sandbox([array] * times).value, [array] * times)
 
 
 @given(arrays(float, st.integers(1, 6), elements=st.floats(-1e9, 1e9)))

@@ -1,21 +1,15 @@
 """No output, however odd, may break a check, a figure or a picture."""
 
-from functools import partial
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.course.config import Options, load_course
-from autograder.grading.grader import Grader
-from autograder.grading.pictures import judge_and_draw
-from autograder.sandbox.host import Sandbox
-from autograder.sandbox.protocol import Outcome
-from autograder.upload.unpack import unpack
-from support import ROOT
+from autograder import wire
+from autograder.api import Grader, build
+from autograder.sandbox.protocol import Output
+from support import PROBLEMS, ROOT
 
-COURSE = load_course(Options())
 DISTORTIONS = [
     lambda a: 0 * a,
     lambda a: -a,
@@ -52,27 +46,22 @@ def distorted(value, change, share, rng):
     return changed.item() if isinstance(changed, np.generic) else changed
 
 
-@pytest.fixture(scope="module")
-def reference():
-    grading = Grader(COURSE).grading(partial(unpack, ROOT / "reference"), {})
-    with Sandbox(isolate=False) as sandbox:
-        grading.run(sandbox)
-    return grading
-
-
-@pytest.mark.parametrize("problem", COURSE.problems)
+@pytest.mark.parametrize("problem", PROBLEMS)
 @pytest.mark.filterwarnings("ignore")
-def test_odd_outputs_are_judged_without_a_fault(reference, problem, capsys):
-    attempt = reference.attempts[problem]
+def test_odd_outputs_are_judged_without_a_fault(problem, capsys):
+    with Grader(build(only=problem)) as grader:
+        submission = grader.read(ROOT / "reference")
+        grader.run(submission)
+    values = {key: submission.outputs.value(key) for key in submission.output_keys()}
 
     @settings(max_examples=10)
     @given(st.sampled_from(DISTORTIONS), st.sampled_from([0.4, 1]), st.integers(0, 99))
     def judge_distorted(change, share, seed):
         rng = np.random.default_rng(seed)
-        values = {job.key: reference.outcomes[job.key].value for job in attempt.jobs}
-        outcomes = {key: Outcome(distorted(v, change, share, rng)) for key, v in values.items()}
-        result = judge_and_draw(attempt, outcomes)
-        assert [check.findings for check in result.checks if check.grader_fault] == []
+        for key, value in values.items():
+            submission.outputs.add(key, Output(wire.dumps(distorted(value, change, share, rng))))
+        result = submission.result(pictures=True)
+        assert result.failure == ""
         assert 0 <= result.score <= result.max_score
         assert capsys.readouterr().err == ""
 

@@ -19,23 +19,10 @@ from autograder.files import files_under
 from autograder.kit import Source
 from checks.cases.boundaries import handout_files
 from checks.cases.slack import KEYS, slips, verdict_mistakes
-from support import ROOT, Graded, cli, write_files
+from support import ROOT, Graded, cli
 
 BOTH = ("--only", "slack,boundaries")
 FOLDERS = ("checks", "drivers", "reference", "student_template", "audit")
-REWRITE = """
-import importlib, pathlib, sys
-engine, folder, seed = sys.argv[1:]
-sys.path[:0] = [folder, f"{folder}/student_template", engine]
-from autograder.files import files_under
-from autograder.kit import Source
-files = files_under(pathlib.Path(folder))
-for name in ("slack", "boundaries"):
-    rewrite = importlib.import_module(f"checks.variants.{name}").rewrite
-    for path, content in rewrite(Source(seed, f"secret {seed}", {}, {}), files).items():
-        path = pathlib.Path(folder, path)
-        path.unlink() if content is None else path.write_bytes(content)
-"""
 
 
 def course_files(root):
@@ -46,12 +33,9 @@ def course_files(root):
 
 
 def new_copy(original, folder, seed):
-    files = course_files(original)
-    settings = re.sub(r"(?m)^seed = .*", f'seed = "{seed}"', files["course.toml"].decode())
-    settings = re.sub(r"(?m)^secret_seed = .*", f'secret_seed = "secret {seed}"', settings)
-    write_files(folder, files | {"course.toml": settings})
-    command = [sys.executable, "-IB", "-c", REWRITE, ROOT, folder, str(seed)]
-    subprocess.run(command, check=True, timeout=60)
+    """With seeds that repeat, in place of fresh ones."""
+    draws = f"import random, secrets; secrets.randbits = random.Random({seed!r}).getrandbits"
+    cli("new", folder, "--from", "bundled" if original == ROOT else original, prelude=draws)
     return folder
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from autograder.course.config import Course, read_toml
+from autograder.bundle.bundle import Bundle
 from autograder.errors import StaffError
+from autograder.toml_file import read_toml
 
 _TEXT = {"type": "string"}
 _PAIR = {"type": "array", "items": _TEXT, "minItems": 2, "maxItems": 2}
@@ -40,9 +41,9 @@ class Labelled:
     keeps: tuple[str, ...] = ()  # checks that it must still pass
 
 
-def labelled_submissions(course: Course, folder: Path) -> Iterator[Labelled]:
-    for problem in course.assignment.problems:
-        reference = course.reference(problem)
+def labelled_submissions(bundle: Bundle, folder: Path) -> Iterator[Labelled]:
+    for problem in bundle.assignment.problems:
+        reference = bundle.reference(problem)
         yield Labelled(problem, "reference", reference, right=True)
         for verdict in ("right", "wrong"):
             for path in sorted((folder / problem / verdict).glob("*.py")):
@@ -50,7 +51,7 @@ def labelled_submissions(course: Course, folder: Path) -> Iterator[Labelled]:
         if (path := folder / problem / "wrong.toml").exists():
             for name, entry in read_toml(path, _WRONG_SCHEMA).items():
                 yield _changed(problem, name, entry, path, reference)
-    yield from _disputed(course, folder / "disputed")
+    yield from _disputed(bundle, folder / "disputed")
 
 
 def _changed(
@@ -73,7 +74,7 @@ def _changed(
     )
 
 
-def _disputed(course: Course, folder: Path) -> Iterator[Labelled]:
+def _disputed(bundle: Bundle, folder: Path) -> Iterator[Labelled]:
     """Whole uploads, each beside a .toml of the same name with the score for each problem."""
     for upload in sorted(folder.glob("[!.]*")):
         if upload.suffix in (".toml", ".md"):
@@ -84,8 +85,8 @@ def _disputed(course: Course, folder: Path) -> Iterator[Labelled]:
                 f"{upload} has no expected score: write `problem = points` in {label.name}"
             )
         for problem, score in read_toml(label, _SCORES_SCHEMA).items():
-            if problem not in course.problems:
+            if problem not in bundle.course.problems:
                 raise StaffError(f"{label}: there is no problem `{problem}`")
-            if problem in course.assignment.problems:
-                right = score == course.problems[problem].points
+            if problem in bundle.assignment.problems:
+                right = score == bundle.course.problems[problem].points
                 yield Labelled(problem, f"disputed/{upload.name}", upload, right, score)

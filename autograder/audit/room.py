@@ -41,6 +41,5 @@ def _most_exceeded(trial: Trial) -> Tolerance:
 
 def _side(title: str, error: float, name: str, room: float) -> str:
     factor = ">1000" if room > 1000 else f"{room:.3g}"
-    return (
-        f"  {title:<13} {error:8.2g}  room {factor:>5}x  {name}{'  (tight)' * (room < WANTED_ROOM)}"
-    )
+    warning = "  (tight)" if room < WANTED_ROOM else ""
+    return f"  {title:<13} {error:8.2g}  room {factor:>5}x  {name}{warning}"

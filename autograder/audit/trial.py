@@ -3,19 +3,16 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from autograder.audit.labelled import Labelled
-from autograder.course.problem import Problem
-from autograder.grading.attempt import Outcomes
-from autograder.grading.pipeline import Grading
+from autograder.grading.grader import Grader
+from autograder.grading.outputs import Outputs
 from autograder.grading.result import ProblemResult
-from autograder.grading.schedule import usable_cores
+from autograder.grading.submission import Submission
+from autograder.installation import usable_cores
 from autograder.kit import Tolerance
 from autograder.kit.tolerance import recording
-from autograder.sandbox.host import Sandbox
-from autograder.upload.unpack import Entry, unpack
 
 
 @dataclass(frozen=True)
@@ -36,7 +33,7 @@ class Trial:
         label, result = self.labelled, self.result
         failed = [check for check in result.checks if not check.passed]
         for check in failed:
-            if check.grader_fault:
+            if check.not_run:
                 yield f"breaks {check.id}: {' '.join(check.findings)}"
             elif check.id.split(".")[1] in label.keeps:
                 yield f"should keep {check.id}: {check.findings[0]}"
@@ -44,8 +41,8 @@ class Trial:
             yield f"is right, but fails {failed[0].id}: {failed[0].findings[0]}"
         elif not label.right and self.has_full_marks:
             yield "is wrong, but gets full marks"
-        elif label.score is not None and abs(result.score - label.score) > 0.005:
-            yield f"scores {result.score:g}; expected {label.score:g}"
+        elif label.score is not None and abs(result.earned - label.score) > 0.005:
+            yield f"scores {result.earned:g}; expected {label.score:g}"
         for name in set(label.keeps) - {check.id.split(".")[1] for check in result.checks}:
             yield f"is to keep `{name}`, which is not a check"
         if label.mistake is not None and (false := self.named - {label.mistake}):
@@ -57,28 +54,26 @@ class Trial:
 class Examiner:
     """Grades many submissions at once. It remembers their calls, which seeds may have in common."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
-        self._sandbox = sandbox
-        self._outcomes: dict[Labelled, Outcomes] = {}
+    def __init__(self) -> None:
+        self._outputs: dict[Labelled, Outputs] = {}
 
-    def trials(self, problem: Problem, submissions: Sequence[Labelled]) -> list[Trial]:
+    def trials(self, grader: Grader, submissions: Sequence[Labelled]) -> list[Trial]:
+        """`grader` has the one problem that these are for."""
         pool = ThreadPoolExecutor(usable_cores())
         try:
-            return list(pool.map(lambda each: self._trial(problem, each), submissions))
+            return list(pool.map(lambda each: self._trial(grader, each), submissions))
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def _trial(self, problem: Problem, labelled: Labelled) -> Trial:
-        outcomes = self._outcomes.get(labelled, {})
-        if isinstance(labelled.upload, Path):
-            entries = partial(unpack, labelled.upload)
-        else:
-            code = labelled.upload.encode()
-            entries = partial(
-                list, [Entry(PurePosixPath(f"{problem.name}.py"), len(code), lambda: code)]
-            )
-        grading = Grading(entries, problem.course, [problem], outcomes)
-        grading.run(self._sandbox, parallel=False)
-        self._outcomes[labelled] = grading.current_outcomes()
+    def run(self, grader: Grader, labelled: Labelled) -> Submission:
+        upload = labelled.upload
+        files = upload if isinstance(upload, Path) else {f"{labelled.problem}.py": upload}
+        submission = grader.read(files, self._outputs.get(labelled))
+        grader.run(submission, parallel=False)
+        self._outputs[labelled] = Outputs(submission.outputs.whole(submission.output_keys()))
+        return submission
+
+    def _trial(self, grader: Grader, labelled: Labelled) -> Trial:
+        submission = self.run(grader, labelled)
         with recording() as measured:
-            return Trial(labelled, grading.result().problems[0], measured)
+            return Trial(labelled, submission.result().problems[0], measured)

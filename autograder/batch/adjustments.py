@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from autograder.batch.roster import Handin
-from autograder.course.config import Assignment
+from autograder.course.settings import Assignment
 from autograder.errors import StaffError
 from autograder.grading.result import Result
 from autograder.policy.lateness import with_late_policy

@@ -1,22 +1,20 @@
 """Why a score moved between two runs."""
 
 from datetime import datetime
-from typing import Any
 
-from autograder.batch.stored import Summary
+from autograder.batch.stored import Move, Summary
 
 CHECKS_NAMED = 6
 
 
-def movement(old: Summary, new: Summary) -> list[Any]:
-    """[when, the old score, why], or [] if the score stands."""
+def movement(old: Summary, new: Summary) -> Move | None:
     if old.score == new.score:
-        return []
-    reasons = ["the upload changed"] * (old.upload != new.upload)
-    was, now = ({check[0]: check[2:4] for check in each.checks} for each in (old, new))
+        return None
+    reasons = ["the upload changed"] if old.upload != new.upload else []
+    was, now = _points_by_check(old), _points_by_check(new)
     changed = [name for name in was | now if was.get(name) != now.get(name)]
     reasons += [
-        f"{name} {_points(was.get(name))} -> {_points(now.get(name))}"
+        f"{name} {was.get(name, 'absent')} -> {now.get(name, 'absent')}"
         for name in changed[:CHECKS_NAMED]
     ]
     if len(changed) > CHECKS_NAMED:
@@ -25,8 +23,8 @@ def movement(old: Summary, new: Summary) -> list[Any]:
         reasons.append(f"late penalty {old.penalty:g} -> {new.penalty:g}")
     reasons += [note for note in new.notes if note not in old.notes]
     reasons += [f"no longer: {note}" for note in old.notes if note not in new.notes]
-    return [f"{datetime.now():%Y-%m-%d %H:%M}", old.score, "; ".join(reasons)]
+    return Move(f"{datetime.now():%Y-%m-%d %H:%M}", old.score, "; ".join(reasons))
 
 
-def _points(points: list[float] | None) -> str:
-    return "{:g}/{:g}".format(*points) if points else "absent"
+def _points_by_check(summary: Summary) -> dict[str, str]:
+    return {line.id: f"{line.score:g}/{line.max_score:g}" for line in summary.checks}

@@ -1,9 +1,9 @@
 """Hands out the tasks that are still to do, and writes each result as it arrives."""
 
 import pickle
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,96 +11,136 @@ from autograder.batch.adjustments import Adjustment
 from autograder.batch.changes import movement
 from autograder.batch.executors import Executor
 from autograder.batch.roster import Handin
-from autograder.batch.stored import OUTPUTS, SUMMARY, Summary
-from autograder.batch.task import Done, Task
+from autograder.batch.stored import RECORD, REPORTS, SUMMARY, Move, Summary
+from autograder.batch.task import Done, Failure, Task
+from autograder.bundle.bundle import Bundle
 from autograder.errors import StaffError
 from autograder.files import digest, write_whole
-from autograder.report.wording import printable
+from autograder.grading.result import GRADER_FAILED
+from autograder.runtimes.registry import runtimes_for
 from autograder.upload.snapshot import Snapshot
+
+_PATIENCE_SECONDS = 5  # between looks at whether a cluster still has workers
 
 
 @dataclass
 class Run:
+    bundle: Bundle
     roster: Sequence[Handin]
     adjustments: dict[str, Adjustment]
     output: Path
-    course_digest: str
-    whole_uploads: bool  # a suite's tests may read any file
+    executor: Executor
+    keep: frozenset[str]  # problems that are not to be regraded
+    rerun: bool
+    progress: Callable[[int, int], None]
     unchanged: int = 0
     graded: int = 0
-    moved: list[str] = field(default_factory=list)
-    failed: set[str] = field(default_factory=set)  # through a fault of the grader's
+    moved: dict[str, tuple[Move, float]] = field(default_factory=dict)  # with the new score
+    failures: dict[str, Failure] = field(default_factory=dict)
 
-    def grade_all(self, executor: Executor) -> None:
-        stalled = set(self._grade(self.roster, executor, alone=False))
-        list(
-            self._grade(
-                [each for each in self.roster if each.name in stalled], executor, alone=True
-            )
-        )
+    def __post_init__(self) -> None:
+        self._runtimes = runtimes_for(self.bundle)
+        self._running: dict[Future[bytes], str] = {}
+        self._stalled: set[str] = set()
 
-    def _grade(self, handins: Iterable[Handin], executor: Executor, alone: bool) -> Iterator[str]:
-        """Yields the names of those that need a second try. Few tasks are held at any time."""
-        running: dict[Future[bytes], str] = {}
+    def grade_all(self) -> None:
+        """Those that stalled or failed get a second try at the end, with nothing else running."""
+        self._grade(self.roster, alone=False)
+        again = self._stalled | set(self.failures)
+        self._grade([each for each in self.roster if each.name in again], alone=True)
 
-        def finish_down_to(count: int) -> Iterator[str]:
-            while len(running) > count:
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    name = running.pop(future)
-                    if not self._record(name, pickle.loads(future.result())):
-                        yield name
-
+    def _grade(self, handins: Iterable[Handin], alone: bool) -> None:
+        """Few tasks are held at any time."""
         for handin in handins:
-            if task := self._task(handin, alone):
-                running[executor.submit(pickle.dumps(task))] = handin.name
-                yield from finish_down_to(0 if alone else executor.width() + 1)
-        yield from finish_down_to(0)
+            try:
+                task = self._task(handin, alone)
+                if task:
+                    self._running[self.executor.submit(pickle.dumps(task))] = handin.name
+            except StaffError:
+                raise
+            except Exception as error:  # such as a file that we may not read
+                self._record(handin.name, _failed(error))
+            self._finish_down_to(0 if alone else self._most_running())
+        self._finish_down_to(0)
+
+    def _most_running(self) -> int:
+        return self.executor.width() + 1 if self._running else 0
+
+    def _finish_down_to(self, count: int) -> None:
+        while len(self._running) > count:
+            finished = wait(self._running, _PATIENCE_SECONDS, FIRST_COMPLETED).done
+            if not finished:
+                self.executor.width()  # which says so if there is no worker left
+            for future in finished:
+                self._record(self._running.pop(future), _answer(future))
 
     def _task(self, handin: Handin, alone: bool) -> Task | None:
-        upload = Snapshot.of(handin.upload, self.whole_uploads)
+        upload = Snapshot.of(handin.upload, lambda e: any(r.reads(e) for r in self._runtimes))
         adjustment = self.adjustments.get(handin.name, Adjustment())
-        fingerprint = digest(
-            self.course_digest, upload.digest, repr((handin.submitted, adjustment))
-        )
+        circumstances = repr((handin.submitted, adjustment, sorted(self.keep)))
+        fingerprint = digest(self.bundle.digest, upload.digest, circumstances)
         folder = self.output / handin.name
         last = Summary.read(folder)
-        is_whole = all((folder / name).exists() for name in ("results.json", "report.html"))
-        if last and last.fingerprint == fingerprint and is_whole and not last.grader_fault:
+        if last and last.fingerprint == fingerprint and self._still_holds(last, folder):
             self.unchanged += 1
             self._show_progress()
             return None
-        outputs = (folder / OUTPUTS).read_bytes() if (folder / OUTPUTS).exists() else b""
-        return Task(handin.name, fingerprint, upload, handin.submitted, adjustment, outputs, alone)
+        return Task(
+            upload,
+            handin.submitted,
+            adjustment,
+            fingerprint,
+            record=(folder / RECORD).read_bytes() if (folder / RECORD).exists() else b"",
+            last_upload=last.upload if last else "",
+            keep=self.keep,
+            rerun=self.rerun and handin.name not in self._stalled,
+            alone=alone,
+        )
 
-    def _record(self, name: str, done: Done | Exception) -> bool:
-        if isinstance(done, StaffError):
-            raise done
-        if isinstance(done, Exception):
-            print(printable(f"\nThe grader failed on {name}:\n{done}"), file=sys.stderr)
-            self.failed.add(name)
-            return True
+    def _still_holds(self, last: Summary, folder: Path) -> bool:
+        if self.rerun or last.setup not in self.executor.setups:
+            return False
+        with suppress(FileNotFoundError):
+            return last.reports == digest(*((folder / name).read_bytes() for name in REPORTS))
+        return False
+
+    def _record(self, name: str, done: Done) -> None:
         folder = self.output / name
         last = Summary.read(folder)
         if last:  # from here until the new summary is in place, the files are of two minds
             write_whole(folder / SUMMARY, replace(last, fingerprint="").dumps())
         for file, data in done.files.items():
             write_whole(folder / file, data)
-        if not done.summary:
-            return False
-        moved = last and movement(last, done.summary)
-        write_whole(
-            folder / SUMMARY,
-            replace(done.summary, moved=moved or (last.moved if last else [])).dumps(),
-        )
-        if moved:
-            self.moved.append(f"{name}: {moved[1]:g} -> {done.summary.score:g} ({moved[2]})")
-        self.graded += 1
-        self._show_progress()
-        return True
+        self.failures.pop(name, None)
+        if done.grade is None:
+            self._stalled.add(name)
+        elif isinstance(done.grade, Failure):
+            self.failures[name] = done.grade
+            for stale in set(REPORTS) - set(done.files):
+                (folder / stale).unlink(missing_ok=True)
+        else:
+            move = last and movement(last, done.grade)
+            if move:
+                self.moved[name] = move, done.grade.score
+            summary = replace(done.grade, moved=move or (last.moved if last else None))
+            write_whole(folder / SUMMARY, summary.dumps())
+            self.graded += 1
+            self._show_progress()
 
     def _show_progress(self) -> None:
-        count, total = self.graded + self.unchanged, len(self.roster)
-        if sys.stderr.isatty():
-            print(f"\r{count}/{total}", end="\n" * (count == total), file=sys.stderr, flush=True)
-        elif count == total or count % max(1, total // 10) == 0:
-            print(f"{count}/{total}", file=sys.stderr, flush=True)
+        self.progress(self.graded + self.unchanged, len(self.roster))
+
+
+def _answer(future: Future[bytes]) -> Done:
+    try:
+        answer = pickle.loads(future.result())
+    except (Exception, CancelledError) as error:  # a worker, or the way to it, is lost
+        return _failed(error)
+    if isinstance(answer, StaffError):
+        raise answer
+    assert isinstance(answer, Done)
+    return answer
+
+
+def _failed(error: BaseException) -> Done:
+    return Done({}, Failure(f"{GRADER_FAILED}: {str(error) or type(error).__name__}"))

@@ -4,30 +4,33 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from autograder.batch.roster import Handin, Student
-from autograder.batch.stored import Summary
+from autograder.batch.stored import Move, Summary
+from autograder.batch.task import Failure
 from autograder.files import write_whole
 from autograder.report.html import render
 from autograder.report.wording import printable
 
 BINS = 10
-GRADER_FAILED = "The grader failed on this submission, so it has no score."
 
 
 @dataclass(frozen=True)
 class Row:
-    """What the tables need of one submission. It has no scores if the grader failed on it."""
+    """What the tables need of one submission. Where the grader failed, a number is None."""
 
     handin: Handin
-    problems: dict[str, float] = field(default_factory=dict)
-    totals: tuple[float, ...] = ()  # raw, penalty, final, most
-    note: str = GRADER_FAILED
-    moved: list[Any] = field(default_factory=list)
+    problems: Mapping[str, float | None]
+    note: str
+    max_score: float
+    score: float | None = None
+    raw_score: float | None = None
+    penalty: float | None = None
+    moved: Move | None = None
 
     @property
     def students(self) -> list[Student]:
@@ -35,29 +38,46 @@ class Row:
 
 
 class Tables:
-    def __init__(self, title: str, graded: Iterable[tuple[Handin, Summary | None]]) -> None:
-        self.title = title
+    def __init__(
+        self,
+        title: str,
+        problems: list[str],
+        points: float,
+        grades: Iterable[tuple[Handin, Summary | Failure | None]],
+    ) -> None:
+        self.title, self.problems = title, problems
         self.rows: list[Row] = []
         self.titles: dict[str, str] = {}  # of the checks, by id
+        self.tried: Counter[str] = Counter()
         self.passes: Counter[str] = Counter()
         self.mistakes: dict[str, tuple[str, list[Row]]] = {}  # the advice, and who needs it
-        for handin, summary in graded:
-            if summary:
-                self._add(handin, summary)
+        for handin, grade in grades:
+            if isinstance(grade, Summary):
+                self._add(handin, grade)
             else:
-                self.rows.append(Row(handin))
-        self.problems = list(dict.fromkeys(name for row in self.rows for name in row.problems))
-        self.scores = sorted(row.totals[2] for row in self.rows if row.totals)
-        self.max_score = max((row.totals[3] for row in self.rows if row.totals), default=0)
+                failure = grade or Failure("Its stored grade was damaged during this run")
+                note = f"No score. {failure.reason.rstrip('.')}. Run `batch` again."
+                self.rows.append(Row(handin, failure.problems, note, points, failure.override))
+        self.scores = sorted(row.score for row in self.rows if row.score is not None)
+        self.max_score = max(row.max_score for row in self.rows)
 
-    def _add(self, handin: Handin, s: Summary) -> None:
-        totals = s.raw_score, s.penalty, s.score, s.max_score
-        row = Row(handin, s.problems, totals, " ".join(s.notes), s.moved)
+    def _add(self, handin: Handin, summary: Summary) -> None:
+        row = Row(
+            handin,
+            summary.problems,
+            note=" ".join(summary.notes),
+            max_score=summary.max_score,
+            score=summary.score,
+            raw_score=summary.raw_score,
+            penalty=summary.penalty,
+            moved=summary.moved,
+        )
         self.rows.append(row)
-        for name, title, _, _, passed in s.checks:
-            self.titles.setdefault(name, title)
-            self.passes[name] += passed
-        for name, advice in s.mistakes.items():
+        for line in summary.checks:
+            self.titles.setdefault(line.id, line.title)
+            self.tried[line.id] += 1
+            self.passes[line.id] += line.passed
+        for name, advice in summary.mistakes.items():
             self.mistakes.setdefault(name, (advice, []))[1].append(row)
 
     def write(self, output: Path, canvas: bool) -> None:
@@ -82,7 +102,8 @@ class Tables:
         yield ["submission", *Student._fields, "submitted", *self.problems, *totals, "note"]
         for row in self.rows:
             time = row.handin.submitted and row.handin.submitted.isoformat(" ", "seconds")
-            scores = [*map(row.problems.get, self.problems), *(row.totals or [None] * len(totals))]
+            scores = [row.problems.get(name) for name in self.problems]
+            scores += [row.raw_score, row.penalty, row.score, row.max_score]
             for student in row.students:
                 yield [row.handin.name, *student, time, *scores, row.note]
 
@@ -90,16 +111,15 @@ class Tables:
         yield ["submission", "name", "when", "from", "to", "why"]
         for row in self.rows:
             if row.moved:
-                when, old, why = row.moved
-                yield from (
-                    [row.handin.name, s.name, when, old, row.totals[2], why] for s in row.students
-                )
+                when, old_score, why = row.moved
+                for student in row.students:
+                    yield [row.handin.name, student.name, when, old_score, row.score, why]
 
     def _canvas(self) -> Iterator[list[Any]]:
         yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", self.title]
         yield ["Points Possible", "", "", "", "", self.max_score]
         for row in self.rows:
-            for name, sid, email in row.students if row.totals else []:
+            for name, sid, email in row.students:
                 # Without an export, the submission's own name is all that can identify a student.
                 yield [
                     name or row.handin.name,
@@ -107,7 +127,7 @@ class Tables:
                     sid,
                     email or ("" if sid else row.handin.name),
                     "",
-                    row.totals[2],
+                    row.score,
                 ]
 
 

@@ -11,25 +11,23 @@ import sys
 import threading
 import traceback
 from contextlib import ExitStack, suppress
-from functools import cache
 from pathlib import Path
 
 from autograder.errors import StaffError
 from autograder.files import ENGINE
+from autograder.processes import start_server, take_standard_output
 
-_BOOT = """\
-import gc, sys
-gc.set_threshold(50_000)
-sys.path[:] = sys.argv[2:]
-sys.path.insert(0, sys.argv[1])
-from autograder.batch.worker import serve
-del sys.path[0]
-serve()
-"""
+
+class WorkerStopped(Exception):
+    def __str__(self) -> str:
+        return "the process that was grading it has stopped"
 
 
 class Workers:
-    """Starts a worker for each thread that calls `do` at the same time."""
+    """Starts a worker for each thread that calls `do` at the same time.
+
+    `settings` is the pickled (bundle, secrets, isolate) that each makes its grader from.
+    """
 
     def __init__(self, settings: bytes, engine_parent: Path = ENGINE.parent) -> None:
         self._settings, self._engine_parent = settings, engine_parent
@@ -37,17 +35,22 @@ class Workers:
         self._all: list[subprocess.Popen[bytes]] = []
 
     def do(self, task: bytes) -> bytes:
+        """An empty task asks for the worker's setup digest."""
+        messages = [task]
         try:
             worker = self._idle.get_nowait()
         except queue.Empty:
-            worker = self._start()
+            worker = start_server(__name__, self._engine_parent)
+            self._all.append(worker)
+            messages.insert(0, self._settings)
         assert worker.stdin and worker.stdout
         try:
-            pickle.dump(task, worker.stdin)
+            for message in messages:
+                pickle.dump(message, worker.stdin)
             worker.stdin.flush()
             answer: bytes = pickle.load(worker.stdout)
         except (EOFError, BrokenPipeError, pickle.UnpicklingError) as error:
-            raise StaffError("a worker has stopped; run the same command again to go on") from error
+            raise WorkerStopped from error
         self._idle.put(worker)
         return answer
 
@@ -57,27 +60,13 @@ class Workers:
             with suppress(BrokenPipeError):
                 worker.stdin.close()
         for worker in self._all:
+            assert worker.stdout
             worker.wait()
-
-    def _start(self) -> "subprocess.Popen[bytes]":
-        from autograder.sandbox.environment import LIBRARY_SETTINGS
-
-        worker = subprocess.Popen(
-            [sys.executable, "-I", "-c", _BOOT, self._engine_parent, *filter(None, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | LIBRARY_SETTINGS,
-            start_new_session=True,  # Ctrl-C is for the parent, which then closes our input
-        )
-        self._all.append(worker)
-        assert worker.stdin
-        pickle.dump(self._settings, worker.stdin)
-        return worker
+            worker.stdout.close()
 
 
 def serve() -> None:
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # a check's prints must not end up among the answers
+    answers = take_standard_output()
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     resources = ExitStack()
 
@@ -91,23 +80,24 @@ def serve() -> None:
 
     threading.Thread(target=listen, daemon=True).start()
 
-    from autograder.batch.task import do_task
-    from autograder.course.config import load_course
+    from autograder.batch.marking import do_task
+    from autograder.batch.task import Done, Failure
     from autograder.grading.grader import Grader
-    from autograder.sandbox.host import Sandbox
+    from autograder.grading.result import GRADER_FAILED
 
-    options, secrets, isolate = pickle.loads(inbox.get())
-    grader = cache(lambda: Grader(load_course(options)))
-    sandbox = cache(lambda: resources.enter_context(Sandbox(secrets, isolate=isolate)))
+    bundle, secrets, isolate = pickle.loads(inbox.get())
+    grader = resources.enter_context(Grader(bundle, secrets=secrets, isolate=isolate))
     while True:
-        task = pickle.loads(inbox.get())
         answer: object
         try:
-            answer = do_task(task, grader(), sandbox)
+            task = inbox.get()
+            answer = do_task(pickle.loads(task), grader) if task else grader.setup
         except StaffError as error:
             answer = error
-        except Exception:  # a fault of ours on one submission must not stop the others
-            answer = RuntimeError(traceback.format_exc())
+        except Exception as error:  # a fault of ours on one submission must not stop the others
+            if not isinstance(error, OSError):
+                traceback.print_exc()
+            answer = Done({}, Failure(f"{GRADER_FAILED}: {type(error).__name__}: {error}"))
         with suppress(BrokenPipeError):
             pickle.dump(pickle.dumps(answer), answers)
             answers.flush()

@@ -1,14 +1,11 @@
 """autograder new"""
 
-import secrets
 from argparse import Namespace
 
-from autograder.files import ENGINE, files_under, write_folder
+from autograder.ship.new_course import new_course
 
 
 def run(arguments: Namespace) -> int:
-    files = files_under(ENGINE / "ship" / "starter")
-    files["course.toml"] = files["course.toml"].replace(b"SECRET", secrets.token_hex(16).encode())
-    write_folder(arguments.folder, files)
+    new_course(arguments.folder, arguments.original)
     print(f"Made a course in {arguments.folder}. Try: autograder audit --course {arguments.folder}")
     return 0

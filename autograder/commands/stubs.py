@@ -2,16 +2,12 @@
 
 from argparse import Namespace
 
-from autograder.commands.common import course_from
-from autograder.course.problem import load_problems
-from autograder.files import write_whole
-from autograder.ship.stubs import stub_of
+from autograder.commands.common import bundle_from
+from autograder.course.settings import ALL
+from autograder.ship.stubs import write_stubs
 
 
 def run(arguments: Namespace) -> int:
-    course = course_from(arguments)
-    for problem in load_problems(course):
-        if (stub := stub_of(problem.reference, problem.functions)) != problem.stub:
-            write_whole(course.template(problem.name), stub)
-            print(f"Wrote {course.template(problem.name)}")
+    for path in write_stubs(bundle_from(arguments, assignment=ALL)):
+        print(f"Wrote {path}")
     return 0

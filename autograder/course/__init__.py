@@ -1,1 +1,1 @@
-"""Loads a course: its settings, and each problem's rubric and cases."""
+"""A course's settings, and the choices that staff make among them. None of its code runs here."""

@@ -1,1 +1,1 @@
-"""From a submission to a result: plan the calls, run them, and judge what came back."""
+"""From an upload to a result: plan the calls, have them run, and judge what came back."""

@@ -1,24 +1,30 @@
-"""A grade, with all that the reports say about it."""
+"""A grade, with all that the reports say about it. Where the grader failed, there is no score."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from autograder.course.config import WrittenPart
+from autograder.course.settings import WrittenPart
 from autograder.kit import Figure
+
+GRADER_FAILED = "The grader itself failed"
+OUT_OF_TIME = "The grading time ran out"
 
 
 @dataclass(frozen=True)
 class CheckResult:
+    """A check passes, fails, or could not be run."""
+
     id: str
     title: str
     concealed: bool
-    score: float
+    score: float  # a concealed one is negative if it takes back visible points
     max_score: float
     passed: bool
     findings: list[str] = field(default_factory=list)  # what was measured and what was expected
     advice: str = ""  # the named mistake, or else what to look at
     mistake: str | None = None
-    grader_fault: bool = False
+    not_run: str = ""  # why the grader could not finish it; `score` is then only what is certain
     failed_on: list[int] = field(default_factory=list)  # indices into the check's cases
     gradescope: dict[str, Any] = field(default_factory=dict)  # fields that a suite's test sets
 
@@ -42,14 +48,38 @@ class ProblemResult:
     figures: dict[str, list[Figure]] = field(default_factory=dict)  # by the case's title
     pictures: list[Picture] = field(default_factory=list)
     unattempted: str = ""  # why no code was found for it
+    leaderboard: list[dict[str, Any]] = field(default_factory=list)
 
     @property
-    def score(self) -> float:
-        return total([check.score for check in self.checks])
+    def failure(self) -> str:
+        """Why the grader could not score it, if it could not."""
+        return next((check.not_run for check in self.checks if check.not_run), "")
+
+    @property
+    def earned(self) -> float:
+        """What the checks that did run add up to."""
+        return total(check.score for check in self.checks)
+
+    @property
+    def score(self) -> float | None:
+        return None if self.failure else self.earned
 
     @property
     def max_score(self) -> float:
-        return total([check.max_score for check in self.checks])
+        return total(check.max_score for check in self.checks)
+
+    def to_data(self) -> dict[str, Any]:
+        return vars(self) | {
+            "checks": [vars(check) for check in self.checks],
+            "pictures": [vars(picture) for picture in self.pictures],
+        }
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "ProblemResult":
+        figures = {title: [Figure(*row) for row in rows] for title, rows in data["figures"].items()}
+        checks = [CheckResult(**check) for check in data["checks"]]
+        pictures = [Picture(**picture) for picture in data["pictures"]]
+        return replace(cls(**data), figures=figures, checks=checks, pictures=pictures)
 
 
 @dataclass(frozen=True)
@@ -61,41 +91,62 @@ class Result:
     credit: float = 1  # the share of the score that the late policy leaves
     refusal: str = ""  # why the upload as a whole could not be read
     override: float | None = None  # a final score set by staff
-    leaderboard: list[dict[str, Any]] = field(default_factory=list)
+
+    def problem(self, name: str) -> ProblemResult:
+        return {problem.name: problem for problem in self.problems}[name]
+
+    def check(self, id: str) -> CheckResult:
+        return {check.id: check for check in self.checks}[id]
 
     @property
     def checks(self) -> list[CheckResult]:
         return [check for problem in self.problems for check in problem.checks]
 
     @property
-    def raw_score(self) -> float:
-        return total([problem.score for problem in self.problems])
+    def mistakes(self) -> set[str]:
+        return {check.mistake for check in self.checks if check.mistake}
+
+    @property
+    def failure(self) -> str:
+        """Why the grader could not score it, if it could not."""
+        return next((problem.failure for problem in self.problems if problem.failure), "")
+
+    @property
+    def earned(self) -> float:
+        """What the checks that did run add up to, before the late policy."""
+        return total(problem.earned for problem in self.problems)
 
     @property
     def penalty(self) -> float:
-        return round(self.raw_score * (1 - self.credit), 4)
+        return round(self.earned * (1 - self.credit), 4)
 
     @property
-    def score(self) -> float:
-        return total([self.raw_score, -self.penalty]) if self.override is None else self.override
+    def provisional_score(self) -> float:
+        """For Gradescope, which takes nothing but a number. It is the score, if there is one."""
+        return total([self.earned, -self.penalty]) if self.override is None else self.override
+
+    @property
+    def score(self) -> float | None:
+        return None if self.failure and self.override is None else self.provisional_score
 
     @property
     def max_score(self) -> float:
-        return total([problem.max_score for problem in self.problems])
-
-    @property
-    def has_grader_fault(self) -> bool:
-        return any(check.grader_fault for check in self.checks)
+        return total(problem.max_score for problem in self.problems)
 
     def subtotal(self, concealed: bool) -> tuple[float, float]:
         checks = [check for check in self.checks if check.concealed == concealed]
-        return total([c.score for c in checks]), total([c.max_score for c in checks])
+        return total(check.score for check in checks), total(check.max_score for check in checks)
 
     def first_to_fix(self) -> tuple[ProblemResult, CheckResult] | None:
         """The first failed check: a visible one if any, and one with a named mistake if any."""
-        failed = [(p, check) for p in self.problems for check in p.checks if not check.passed]
+        failed = [
+            (problem, check)
+            for problem in self.problems
+            for check in problem.checks
+            if not check.passed and not check.not_run
+        ]
         return min(failed, key=lambda each: (each[1].concealed, not each[1].mistake), default=None)
 
 
-def total(points: list[float]) -> float:
-    return round(sum(points), 4)
+def total(points: Iterable[float]) -> float:
+    return round(sum(points), 4) + 0  # never -0.0

@@ -1,74 +1,99 @@
-"""Runs the calls of a submission: side by side, or one at a time against a deadline."""
+"""Runs the calls of a submission: side by side, or one at a time against a deadline.
+
+Every visible call ends before the first concealed one starts. Otherwise it could time that, or
+feel its load, and tell the student.
+"""
 
 import math
-import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
-from autograder.grading.attempt import Attempt, Job, Outcomes
+from autograder.grading.attempt import Attempt, Job
+from autograder.installation import usable_cores
+from autograder.limits import MB
 from autograder.sandbox.host import Sandbox
+from autograder.sandbox.protocol import Kind
+from autograder.sandbox.watch import Allowance
 
-LARGE_CALL_BYTES = 500_000
+_LARGE_CALL_BYTES = 500_000
+_MOST_LANES = 4
+_SHARED_MEMORY = 0.6  # of one call's limit, for all the calls that run side by side
+_VISIBLE_TIME = 0.8  # of the time before a deadline, at most
+
+Pending = Callable[[], list[Job]]
 
 
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
-def in_turn(
-    attempts: Sequence[Attempt], sandbox: Sandbox, outcomes: Outcomes, deadline: float
+def run_calls(
+    attempts: Sequence[Attempt], sandbox: Sandbox, parallel: bool, deadline: float
 ) -> None:
+    """Make the calls that are still needed, by `deadline` (of time.monotonic)."""
+    now = time.monotonic()
+    for concealed, phase_ends in (
+        (False, now + (deadline - now) * _VISIBLE_TIME),
+        (True, deadline),
+    ):
+        # Problems whose outputs are the same, as a suite's are, need only one turn.
+        waiting = {jobs[0].key: each for each in attempts if (jobs := each.pending(concealed))}
+        if parallel and deadline == math.inf:
+            _side_by_side(list(waiting.values()), concealed, sandbox)
+        if not any(each.pending(True) for each in attempts):
+            phase_ends = deadline
+        _in_turn(list(waiting.values()), concealed, sandbox, phase_ends)
+
+
+def _in_turn(waiting: list[Attempt], concealed: bool, sandbox: Sandbox, deadline: float) -> None:
     """No problem can use up another's share of the time before the deadline."""
-    waiting = list(attempts)
     while waiting:
         unfinished = []
         for turn, attempt in enumerate(waiting):
             now = time.monotonic()
-            share_ends = now + (deadline - now) / (len(waiting) - turn)
-            if not _run(attempt, attempt.jobs, sandbox, outcomes, share_ends):
+            allowance = Allowance(deadline=now + (deadline - now) / (len(waiting) - turn))
+            if not _run(attempt, partial(attempt.pending, concealed), sandbox, allowance):
                 unfinished.append(attempt)
         if len(unfinished) == len(waiting):  # none has left time over for the others
             return
         waiting = unfinished
 
 
-def side_by_side(attempts: Sequence[Attempt], sandbox: Sandbox, outcomes: Outcomes) -> None:
-    pool = ThreadPoolExecutor(min(usable_cores(), 8))
+def _side_by_side(attempts: list[Attempt], concealed: bool, sandbox: Sandbox) -> None:
+    """A call that needs much memory is left for later, when it has the machine to itself."""
+    groups = [(attempt, group) for attempt in attempts for group in _groups(attempt, concealed)]
+    groups.sort(key=lambda each: -sum(len(job.call.arguments) for job in each[1]()))
+    lanes = min(usable_cores(), _MOST_LANES, len(groups))
+    if lanes < 2:
+        return
+    allowance = Allowance(memory_bytes=attempts[0].limits.memory_mb * MB * _SHARED_MEMORY / lanes)
+    pool = ThreadPoolExecutor(lanes)
     try:
-        # No concealed call runs beside a visible one, which it could signal by load or timing.
-        for concealed in (False, True):
-            shares = [share for attempt in attempts for share in _shares(attempt, concealed)]
-            shares.sort(key=lambda share: -sum(len(job.call.arguments) for job in share[1]))
-            list(pool.map(lambda share: _run(share[0], share[1], sandbox, outcomes), shares))
+        for running in [pool.submit(_run, *group, sandbox, allowance) for group in groups]:
+            running.result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _shares(attempt: Attempt, concealed: bool) -> Iterator[tuple[Attempt, list[Job]]]:
+def _groups(attempt: Attempt, concealed: bool) -> Iterator[Pending]:
     """The small calls together, and each function's large ones apart, to spread them over cores."""
-    shares: dict[str, list[Job]] = {}
-    for job in attempt.jobs:
-        if job.concealed == concealed:
-            large = len(job.call.arguments) > LARGE_CALL_BYTES
-            shares.setdefault(job.call.function if large else "", []).append(job)
-    return ((attempt, jobs) for jobs in shares.values())
+
+    def group_of(job: Job) -> str:
+        return job.call.function if len(job.call.arguments) > _LARGE_CALL_BYTES else ""
+
+    def pending_in(group: str) -> list[Job]:
+        return [job for job in attempt.pending(concealed) if group_of(job) == group]
+
+    for group in dict.fromkeys(map(group_of, attempt.pending(concealed))):
+        yield partial(pending_in, group)
 
 
-def _run(
-    attempt: Attempt,
-    jobs: list[Job],
-    sandbox: Sandbox,
-    outcomes: Outcomes,
-    deadline: float = math.inf,
-) -> bool:
-    """Make those calls that are still needed. False if the deadline came first."""
-    while pending := attempt.pending(jobs, outcomes):
-        if (seconds := deadline - time.monotonic()) <= 0:
+def _run(attempt: Attempt, pending: Pending, sandbox: Sandbox, allowance: Allowance) -> bool:
+    """False if the allowance ran out first."""
+    while jobs := pending():
+        if time.monotonic() >= allowance.deadline:
             return False
-        alike = [job for job in pending if job.concealed == pending[0].concealed]
-        ended = sandbox.run(attempt.request(alike), attempt.libraries, seconds)
-        outcomes.update(zip((job.key for job in alike), ended, strict=False))
+        outputs = attempt.program.run([job.invocation for job in jobs], sandbox, allowance)
+        for job, output in zip(jobs, outputs, strict=False):
+            attempt.outputs.add(job.key, output)
+        if outputs[-1].failed_by(Kind.UNFINISHED):
+            return False
     return True

@@ -101,5 +101,5 @@ class Source:
         try:
             return reader(file)
         except Exception as error:
-            path = self._files[name] or f"the generated {name}"
-            raise StaffError(f"{path} is malformed: {error}") from error
+            kind = "generated" if self.is_generated(name) else "data"
+            raise StaffError(f"the {kind} file {name} is malformed: {error}") from error

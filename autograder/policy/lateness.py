@@ -3,8 +3,17 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from autograder.course.config import Assignment
+from autograder.course.settings import Assignment, LateStep
 from autograder.grading.result import Result
+
+
+def late_credit(assignment: Assignment, submitted: datetime | None, due: datetime | None) -> float:
+    """The share of its points that work keeps. `due` is the student's own date, if any."""
+    due = due or assignment.due
+    if assignment.late is None or not submitted or not due or submitted <= due:
+        return 1
+    step = _step(assignment.late, submitted - due)
+    return step.credit if step else 0
 
 
 def with_late_policy(
@@ -13,8 +22,7 @@ def with_late_policy(
     due = due or assignment.due
     if assignment.late is None or not submitted or not due or submitted <= due:
         return result
-    hours = (submitted - due) / timedelta(hours=1)
-    step = next((step for step in assignment.late if hours <= step.within_hours), None)
+    step = _step(assignment.late, submitted - due)
     if step:
         rule = f"Work up to {step.within_hours:g} hours late gets {step.credit:.0%} of its points."
     else:
@@ -28,7 +36,13 @@ def with_late_policy(
         f"Submitted {_duration(submitted - due)} after your due date, "
         f"{due:%Y-%m-%d %H:%M %z}. {rule}"
     )
-    return replace(result, credit=step.credit if step else 0, notes=[*result.notes, note])
+    return replace(
+        result, credit=late_credit(assignment, submitted, due), notes=[*result.notes, note]
+    )
+
+
+def _step(steps: list[LateStep], delay: timedelta) -> LateStep | None:
+    return next((step for step in steps if delay <= timedelta(hours=step.within_hours)), None)
 
 
 def _duration(delay: timedelta) -> str:

@@ -1,27 +1,30 @@
 """Gradescope's submission_metadata.json."""
 
 import json
+import math
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from autograder.course.config import moment
 from autograder.errors import StaffError
+from autograder.times import moment
 
 
 @dataclass(frozen=True)
 class Previous:
     submitted: datetime
-    score: float
-    results: dict[str, Any]
+    score: float | None
+    results: dict[str, Any]  # only the latest submission is sure to have them
+    grader_failed: bool
 
 
 @dataclass(frozen=True)
 class Metadata:
     submitted: datetime
     due: datetime | None
-    previous: list[Previous]  # oldest first, without those on which the grader failed
+    previous: list[Previous]  # oldest first
 
 
 def read_metadata(path: Path) -> Metadata | None:
@@ -33,15 +36,7 @@ def read_metadata(path: Path) -> Metadata | None:
         shared = _due(data)
         # An extension shows in a user's own dates. A group is held to the latest of its members'.
         dues = [_due(user) or shared for user in data.get("users") or ()]
-        previous = [
-            Previous(
-                moment(each["submission_time"]),
-                float(each.get("score") or 0),
-                each.get("results") or {},
-            )
-            for each in data.get("previous_submissions") or ()
-            if not _grader_failed(each)
-        ]
+        previous = [_previous(each) for each in data.get("previous_submissions") or ()]
         return Metadata(
             moment(data["created_at"]),
             max(filter(None, dues), default=shared),
@@ -57,6 +52,17 @@ def _due(holder: dict[str, Any]) -> datetime | None:
     return moment(due) if due else None
 
 
-def _grader_failed(entry: dict[str, Any]) -> bool:
-    extra = (entry.get("results") or {}).get("extra_data") or {}
-    return bool(entry.get("autograder_error") or extra.get("grader_fault"))
+def number(value: Any) -> float | None:
+    """Gradescope hands a score back as a number, as a string or as null."""
+    with suppress(TypeError, ValueError):
+        if math.isfinite(found := float(value)):
+            return found
+    return None
+
+
+def _previous(entry: dict[str, Any]) -> Previous:
+    results = entry.get("results") or {}
+    failed = entry.get("autograder_error") or (results.get("extra_data") or {}).get("grader_fault")
+    scores = (number(holder.get("score")) for holder in (entry, results))
+    score = next((each for each in scores if each is not None), None)
+    return Previous(moment(entry["submission_time"]), score, results, bool(failed))

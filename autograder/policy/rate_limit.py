@@ -1,45 +1,42 @@
-"""The limit on graded submissions in any 24 hours."""
+"""The limit on graded submissions in any 24 hours.
+
+Gradescope promises the results of the latest submission only, so it forgets on which of the older
+ones the grader failed. Each result therefore carries a ledger of the submissions that count.
+"""
 
 from datetime import datetime, timedelta
-from typing import Any
 
-from autograder.policy.metadata import Metadata
+from autograder.policy.metadata import Metadata, Previous
+from autograder.times import moment
 
-_DAY = timedelta(days=1)
-_NOTICE = "This submission was not graded"
-
-
-def results_if_over_limit(metadata: Metadata, per_day: int | None) -> dict[str, Any] | None:
-    """The previous results with a notice, if this submission is one too many."""
-    if not per_day:
-        return None
-    graded: list[datetime] = []  # those that were turned away do not count
-
-    def recent(now: datetime) -> list[datetime]:
-        return [time for time in graded if now - time < _DAY]
-
-    earlier = [each for each in metadata.previous if each.submitted < metadata.submitted]
-    for each in earlier:
-        if len(recent(each.submitted)) < per_day:
-            graded.append(each.submitted)
-    if len(window := recent(metadata.submitted)) < per_day:
-        return None
-
-    results = _without_nulls(earlier[-1].results)
-    output = results.get("output", "")
-    if output.startswith(_NOTICE):
-        output = output.partition("\n\n")[2]
-    notice = (
-        f"{_NOTICE}: the limit is {per_day} in 24 hours. You can submit again from "
-        f"{window[0] + _DAY:%Y-%m-%d %H:%M:%S %z}. Your previous results stand, and are shown here."
-    )
-    return dict(
-        results, score=earlier[-1].score, output=f"{notice}\n\n{output}", output_format="text"
-    )
+DAY = timedelta(days=1)
+LEDGER = "graded_at"  # its key in the results' extra_data
 
 
-def _without_nulls(value: Any) -> Any:
-    """Gradescope hands results back with null in every field that was unset."""
-    if isinstance(value, dict):
-        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
-    return [_without_nulls(item) for item in value] if isinstance(value, list) else value
+def counted(metadata: Metadata, per_day: int) -> list[datetime]:
+    """When the graded submissions of the last 24 hours were made, oldest first."""
+    graded: list[datetime] = []
+    for each in _earlier(metadata):
+        if (ledger := (each.results.get("extra_data") or {}).get(LEDGER)) is not None:
+            graded = sorted(map(moment, ledger))
+        elif _has_grade(each) and len(_recent(graded, each.submitted)) < per_day:
+            graded.append(each.submitted)  # one that was over the limit was turned away
+    return _recent(graded, metadata.submitted)
+
+
+def standing(metadata: Metadata) -> Previous | None:
+    """The latest submission that has a grade."""
+    return next(filter(_has_grade, reversed(_earlier(metadata))), None)
+
+
+def _earlier(metadata: Metadata) -> list[Previous]:
+    return [each for each in metadata.previous if each.submitted < metadata.submitted]
+
+
+def _has_grade(previous: Previous) -> bool:
+    """A 0 without results may be all that is left of a failure of the grader's."""
+    return not previous.grader_failed and bool(previous.score or previous.results.get("tests"))
+
+
+def _recent(times: list[datetime], now: datetime) -> list[datetime]:
+    return [time for time in times if now - time < DAY]

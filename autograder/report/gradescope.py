@@ -16,18 +16,22 @@ MAX_OUTPUT = 100_000  # Gradescope cuts the middle out of anything longer, image
 
 
 def results_json(result: Result) -> str:
-    tests = [test for problem in result.problems for test in _tests(problem)]
-    return dumps(
-        {
-            "score": result.score,
-            "output": _text(_summary(result)),
-            "output_format": "text",  # the default would render students' text as HTML
-            "stdout_visibility": "hidden",
-            "extra_data": {"grader_fault": result.has_grader_fault},
-            "tests": tests,
-        }
-        | ({"leaderboard": result.leaderboard} if result.leaderboard else {})
-    )
+    return dumps(results_of(result))
+
+
+def results_of(result: Result) -> dict[str, Any]:
+    """If the grader failed, its `score` is provisional, and `extra_data` says so."""
+    results = {
+        "score": result.provisional_score,
+        "output": _text(_summary(result)),
+        "output_format": "text",  # the default would render students' text as HTML
+        "stdout_visibility": "hidden",
+        "extra_data": {"grader_fault": bool(result.failure)},
+        "tests": [test for problem in result.problems for test in _tests(problem)],
+    }
+    if leaderboard := [column for problem in result.problems for column in problem.leaderboard]:
+        results["leaderboard"] = leaderboard
+    return results
 
 
 def dumps(results: dict[str, Any]) -> str:
@@ -44,12 +48,11 @@ def _validator() -> Callable[[Any], Any]:
 
 def _summary(result: Result) -> list[str]:
     """Shown to the student at once, so it tells nothing of the concealed checks' scores."""
-    lines = [f"Visible checks: {wording.points(*result.subtotal(concealed=False))} points."]
+    lines = [wording.failure_notice(result), ""] if result.failure else []
+    lines.append(f"Visible checks: {wording.points(*result.subtotal(concealed=False))} points.")
     if concealed := result.subtotal(concealed=True)[1]:
         lines.append(f"Another {concealed:g} points are concealed until grades are published.")
     lines += filter(None, [result.refusal, *result.notes])
-    if result.has_grader_fault:
-        lines.append("The grader itself failed on some checks. Please tell the course staff.")
     first = result.first_to_fix()
     if first and not first[1].concealed and not result.refusal:
         lines += [

@@ -35,6 +35,8 @@ def _lines(result: Result) -> Iterator[Line]:
         yield "", f"Fix first, in {first[0].name}: {wording.check_title(first[1])}"
     for note in result.notes:
         yield from _wrapped(note, 0)
+    if result.failure:
+        yield from _wrapped(wording.failure_notice(result), 0, _RED)
     yield _BOLD, f"Total: {wording.points(result.score, result.max_score)}"
 
 
@@ -64,7 +66,8 @@ def _checks(checks: list[CheckResult]) -> Iterator[Line]:
     yield _GREEN, f"  {len(checks) - len(failed)} of {len(checks)} checks pass."
     told: list[list[str]] = []
     for check in failed:
-        yield _RED, f"  FAIL {check.score:g}/{check.max_score:g}  {wording.check_title(check)}"
+        title = wording.check_title(check)
+        yield _RED, f"  {wording.mark(check).upper()} {wording.check_points(check)}  {title}"
         feedback = wording.feedback(check)
         for paragraph in ["As above."] if feedback in told else feedback:
             yield from _wrapped(paragraph, 7)

@@ -3,7 +3,7 @@
 import base64
 import re
 
-from autograder.grading.result import CheckResult, Picture, ProblemResult, Result
+from autograder.grading.result import OUT_OF_TIME, CheckResult, Picture, ProblemResult, Result
 
 # Control characters, marks that reorder text, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -13,8 +13,32 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def points(score: float, max_score: float) -> str:
-    return f"{score:g} of {max_score:g}"
+def points(score: float | None, max_score: float) -> str:
+    return f"no score, out of {max_score:g}" if score is None else f"{score:g} of {max_score:g}"
+
+
+def mark(check: CheckResult) -> str:
+    if check.not_run:
+        return "not run"
+    return "pass" if check.passed else "fail"
+
+
+def check_points(check: CheckResult) -> str:
+    return f"?/{check.max_score:g}" if check.not_run else f"{check.score:g}/{check.max_score:g}"
+
+
+def failure_notice(result: Result) -> str:
+    """For students. The details stay with each check, since they may be of a concealed input."""
+    if result.failure == OUT_OF_TIME:
+        return (
+            "The grading time ran out before every check had run, so this is not a final score. "
+            "Look for an endless loop or very slow code, and submit again. If your code is within "
+            "its limits, ask the course staff to grade it without the time limit."
+        )
+    return (
+        "The grader itself failed on some checks, so this is not a final score. This is not your "
+        "fault. Please tell the course staff."
+    )
 
 
 def check_title(check: CheckResult) -> str:
@@ -42,7 +66,7 @@ def figure_table(problem: ProblemResult) -> list[str]:
 
 def written_parts(result: Result) -> list[str]:
     return [
-        f"{part.part} {part.title} ({part.points:g} {'bonus ' * part.bonus}points)"
+        f"{part.part} {part.title} ({part.points:g} {'bonus points' if part.bonus else 'points'})"
         for part in result.written
     ]
 

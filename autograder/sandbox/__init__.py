@@ -1,5 +1,5 @@
-"""Runs calls into student code, in a confined process, and says how each ended.
+"""Carries out an order in a confined process, step by step, and says how each step ended.
 
 `host` is the grader's side. `guest` is what runs beside the student's code, `forkserver` starts
-it quickly, and `isolation` confines it.
+it quickly, and `isolation` confines it. What a step does is up to a runtime.
 """

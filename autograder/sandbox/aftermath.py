@@ -1,70 +1,100 @@
-"""Works out how calls ended from the files that their process left. None is to be trusted."""
+"""Works out how steps ended from the files that their process left. None is to be trusted."""
 
+import json
 import os
 import re
+import shutil
 import signal
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
-from autograder import wire
+from autograder.limits import MB
 from autograder.sandbox import protocol
-from autograder.sandbox.protocol import MB, Fault, Kind, Order, Outcome, Place, Request, step_limit
-from autograder.sandbox.watch import current_step
+from autograder.sandbox.protocol import Fault, Kind, Order, Output, Place
+from autograder.sandbox.watch import Ending, progress
 
-_TRACE_BYTES = 65536
+KILLED = "killed"
+_TRACE_BYTES = _HEADING_BYTES = 2**18
 _FRAME = re.compile(rf'File "(?:[^"]*/)?{protocol.STUDENT_PREFIX}([^"]+)", line (\d{{1,9}})')
 _STOPPED = re.compile(protocol.STOPPED.decode() + "(exit|cpu|memory|output)\n")
+_ENDED = re.compile(protocol.ENDED.decode() + r"(-?\d{1,3})\n")
 _ALLOCATION_FAILED = re.compile(r"memory allocation|bad_alloc|cannot allocate memory", re.I)
+_DISK_TROUBLE = re.compile(r"No space left|quota exceeded|disk is full|No usable temporary")
 _LIMIT_SIGNALS = {"SIGPROF": Kind.CPU, "SIGXFSZ": Kind.OUTPUT}
-_CRASHES = {"SIGSEGV": "a segmentation fault, SIGSEGV", "SIGABRT": "an abort", "SIGKILL": "killed"}
+_CRASHES = {
+    # A process that may send no signal cannot abort in the usual way, and faults instead.
+    "SIGSEGV": "a segmentation fault, or an abort",
+    "SIGABRT": "an abort",
+    "SIGKILL": KILLED,
+}
 # Were student code believed on these, it could pass its failure off as the grader's.
-_HOST_ONLY = (Kind.GRADER, Kind.DEADLINE, Kind.WALL, Kind.SKIPPED)
+_HOST_ONLY = (Kind.GRADER, Kind.UNFINISHED, Kind.WALL, Kind.SKIPPED)
 
 
-def read_outcomes(
-    folder: Path, request: Order, status: int, stopped_for: Kind | None
-) -> list[Outcome]:
-    """The outcomes of the first calls; of one at least."""
-    outcomes = list(_replies(folder / protocol.REPLY, request))
-    unanswered = status or stopped_for or current_step(folder) == len(outcomes)
-    if not outcomes or (unanswered and len(outcomes) < step_limit(request)):
-        outcomes.append(_interrupted(folder, status, stopped_for))
-    if not isinstance(request, Request):
-        return outcomes
-    # Earlier calls may have used up memory or corrupted it, so only a first call is blamed.
-    for index, outcome in enumerate(outcomes):
-        if index and outcome.fault and outcome.fault.kind in (Kind.MEMORY, Kind.CRASH):
-            return outcomes[:index]
-    return outcomes
+def read_outputs(folder: Path, order: Order, ending: Ending) -> list[Output]:
+    """The outputs of the first steps, of one at least. Raises OSError for our own faults."""
+    outputs = list(_replies(folder / protocol.REPLY, order))
+    if ending.stopped_for:
+        del outputs[ending.stopped_at :]
+    unanswered = ending.status or ending.stopped_for or progress(folder).step >= len(outputs)
+    if not outputs or (unanswered and len(outputs) < order.most_steps):
+        outputs.append(_interrupted(folder, ending))
+    _require_room(folder, order, outputs)
+    return outputs
 
 
-def _replies(path: Path, request: Order) -> Iterator[Outcome]:
+def _require_room(folder: Path, order: Order, outputs: list[Output]) -> None:
+    """A failure that a full disk would explain is believed only if the disk has room."""
+    faults = (fault for each in outputs for fault in [each.fault, *each.skipped] if fault)
+    suspect = any(
+        fault.kind in (Kind.EXIT, Kind.CRASH) or _DISK_TROUBLE.search(fault.detail)
+        for fault in faults
+    )
+    if shutil.disk_usage(folder).free < (order.limits.output_mb if suspect else 1) * MB:
+        raise OSError(f"the disk that holds {folder.parents[1]} is full")
+    if suspect:
+        (folder / "probe").write_bytes(bytes(MB))  # a quota shows only in this way
+
+
+def _replies(path: Path, order: Order) -> Iterator[Output]:
     malformed = (ValueError, TypeError, LookupError, OverflowError, RecursionError)
     with suppress(FileNotFoundError, *malformed), open(path, "rb") as file:
-        for _ in range(step_limit(request)):
-            size = min(int.from_bytes(file.read(8), "little"), request.limits.result_mb * MB)
-            outcome = Outcome.from_data(wire.loads(file.read(size)))
-            if outcome.fault and outcome.fault.kind in _HOST_ONLY:
+        for _ in range(order.most_steps):
+            heading = json.loads(_part(file, _HEADING_BYTES))
+            output = Output.of(heading, _part(file, order.limits.result_mb * MB))
+            if output.failed_by(*_HOST_ONLY):
                 return
-            yield outcome
+            yield output
 
 
-def _interrupted(folder: Path, status: int, stopped_for: Kind | None) -> Outcome:
+def _part(file: BinaryIO, most_bytes: int) -> bytes:
+    prefix = file.read(8)
+    size = int.from_bytes(prefix, "little")
+    if len(prefix) < 8 or size > most_bytes or len(part := file.read(size)) < size:
+        raise ValueError("not a whole reply")
+    return part
+
+
+def _interrupted(folder: Path, ending: Ending) -> Output:
     printed = _tail(folder / protocol.PRINTS, protocol.PRINTED_BYTES)
     trace = _tail(folder / protocol.TRACE, _TRACE_BYTES)
-    if (folder / protocol.REQUEST).stat().st_size and stopped_for is not Kind.DEADLINE:
-        return Outcome(fault=Fault(Kind.GRADER, f"The sandbox did not start: {printed}"))
-    kind, detail = (stopped_for, "") if stopped_for else _cause(status, trace, printed)
-    importing = (
-        trace.startswith(protocol.STARTED.decode()) and protocol.IMPORTED.decode() not in trace
-    )
-    return Outcome(fault=Fault(kind, detail, _last_place(trace), importing), printed=printed)
+    if (folder / protocol.REQUEST).stat().st_size and ending.stopped_for is not Kind.UNFINISHED:
+        last_words = printed.strip().rpartition("\n")[2]
+        raise OSError(f"the sandbox did not start: {last_words or 'it left no word of why'}")
+    if ending.stopped_for:
+        kind, detail = ending.stopped_for, ""
+    else:
+        kind, detail = _cause(ending.status, trace, printed)
+    return Output(fault=Fault(kind, detail, _last_place(trace)), printed=printed)
 
 
 def _cause(status: int, trace: str, printed: str) -> tuple[Kind, str]:
     if stopped := _STOPPED.search(trace):
         return Kind(stopped[1]), "os._exit()" if stopped[1] == Kind.EXIT else ""
+    if copy_ended := _ENDED.search(trace):
+        status = int(copy_ended[1])
     name = next((s.name for s in signal.Signals if s.value == -status), "")
     if name in _LIMIT_SIGNALS:
         return _LIMIT_SIGNALS[name], ""

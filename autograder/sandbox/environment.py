@@ -2,18 +2,9 @@
 
 import os
 import sys
-from importlib.util import find_spec
-from pathlib import Path
 
-from autograder.files import cache_folder
+from autograder.installation import LIBRARY_SETTINGS, library_folders
 
-# For the grader and student code alike. One thread each: calls run side by side, and their CPU
-# time should not depend on the number of cores.
-LIBRARY_SETTINGS = {
-    **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "RAYON")},
-    "MPLBACKEND": "agg",
-    "MPLCONFIGDIR": str(cache_folder() / "matplotlib"),
-}
 _NEEDED_TO_START = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT")
 _SYSTEM_PATHS = """
     /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/local/bin /usr/local/lib /etc/alternatives
@@ -36,19 +27,6 @@ def guest_environment() -> dict[str, str]:
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
     }
-
-
-def library_folders() -> list[str]:
-    """The part of `sys.path` that holds installed libraries, and so none of the user's work."""
-    numpy = find_spec("numpy")
-    homes = [Path(numpy.origin).parents[1]] if numpy and numpy.origin else []
-    return [
-        entry
-        for entry in sys.path
-        if (path := Path(entry)) in homes
-        or path.name in ("site-packages", "dist-packages", "lib-dynload", "DLLs")
-        or path == Path(os.__file__).parent
-    ]
 
 
 def readable_paths() -> list[str]:

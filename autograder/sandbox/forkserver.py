@@ -1,14 +1,13 @@
-"""A warm interpreter that forks a process for each request (Linux).
+"""A warm interpreter that forks a process for each order (Linux).
 
-It holds the numeric libraries and nothing else: a request is read only after the fork, so no
-call can find another's inputs or code in its memory. When the grader goes, it ends every call.
+It holds libraries and nothing else: an order is read only after the fork, so no call can find
+another's inputs or code in its memory. Nor does it ever load more. For further libraries it
+branches into a second server, so what a call finds loaded never depends on earlier calls.
 """
 
-import faulthandler
 import gc
 import json
 import os
-import resource
 import selectors
 import shutil
 import signal
@@ -20,15 +19,17 @@ from functools import partial
 from typing import Any
 
 from autograder.sandbox import isolation
+from autograder.sandbox.guest.kernel_limits import KernelLimits
 from autograder.sandbox.guest.main import serve
 from autograder.sandbox.isolation import linux
 from autograder.sandbox.preload import preload
-from autograder.sandbox.protocol import MB, Limits
+from autograder.sandbox.usage import address_space, descendants, own_memory
 
 MESSAGE_BYTES = 65536
 
 
 def main(control_fd: int, workspace: str, policy: dict[str, Any] | None) -> None:
+    """The first server. When the grader goes, it ends all the others and every call."""
     control = socket.socket(fileno=control_fd)
     try:
         linux.prctl(linux.PR_SET_CHILD_SUBREAPER, 1)
@@ -37,20 +38,30 @@ def main(control_fd: int, workspace: str, policy: dict[str, Any] | None) -> None
         except isolation.Unavailable as error:
             _send(control, {"unavailable": str(error)})
             return
-        preload(["numpy"])
         _send(control, {"isolation": confinement.name if confinement else "none"})
-        with suppress(ConnectionResetError):  # the grader left before reading our greeting
-            _Server(control, confinement).run()
+        _load_and_serve(["numpy"], control, confinement)
     finally:
         _kill_descendants()
         shutil.rmtree(workspace, ignore_errors=True)
     os._exit(0)  # the grader is waiting, and there is nothing to tear down
 
 
+def _load_and_serve(
+    libraries: list[str], control: socket.socket, confinement: isolation.Confinement | None
+) -> None:
+    before = own_memory(os.getpid())
+    preload(libraries)
+    with suppress(ConnectionResetError):  # the grader left before reading our greeting
+        _Server(control, confinement, own_memory(os.getpid()) - before).run()
+
+
 class _Server:
-    def __init__(self, control: socket.socket, confinement: isolation.Confinement | None) -> None:
+    def __init__(
+        self, control: socket.socket, confinement: isolation.Confinement | None, cost: int
+    ) -> None:
         self.control, self.confinement = control, confinement
-        self.running: dict[int, socket.socket] = {}  # the grader's line for each call, by pid
+        self.cost = cost  # the bytes that its libraries take
+        self.running: dict[int, socket.socket] = {}  # the grader's line for each order, by pid
         self.selector = selectors.PollSelector()
         self.woken, self.wake = os.pipe2(os.O_NONBLOCK)
 
@@ -65,17 +76,29 @@ class _Server:
                     message, lines, _, _ = socket.recv_fds(self.control, MESSAGE_BYTES, 1)
                     if not message:
                         return
-                    order = json.loads(message)
-                    preload(order["libraries"])
-                    if lines:
-                        self._start(order["folder"], socket.socket(fileno=lines[0]))
+                    self._obey(json.loads(message), socket.socket(fileno=lines[0]))
                 elif key.fileobj == self.woken:
                     os.read(self.woken, MESSAGE_BYTES)
                     self._reap()
                 elif key.data in self.running:
                     self._signal(key.data)
 
-    def _start(self, folder: str, line: socket.socket) -> None:
+    def _obey(self, message: dict[str, Any], line: socket.socket) -> None:
+        if "libraries" in message:
+            self._fork(partial(_load_and_serve, message["libraries"], line, self.confinement))
+            line.close()
+            return
+
+        def carry_out() -> None:
+            line.close()
+            serve(message["folder"], partial(KernelLimits, self.confinement))
+
+        pid = self._fork(carry_out)
+        self.running[pid] = line
+        self.selector.register(line, selectors.EVENT_READ, pid)
+        _send(line, {"pid": pid, "memory": address_space(os.getpid()), "cost": self.cost})
+
+    def _fork(self, work: Callable[[], None]) -> int:
         gc.freeze()  # else the child's first collection copies every page that holds an object
         pid = os.fork()
         if pid == 0:
@@ -83,26 +106,24 @@ class _Server:
                 os.setsid()
                 signal.set_wakeup_fd(-1)
                 signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-                for inherited in (self.control, line, *self.running.values()):
+                for inherited in (self.control, *self.running.values()):
                     inherited.close()
                 os.close(self.woken)
                 os.close(self.wake)
-                serve(folder, partial(_restrain, self.confinement))
+                work()
             except BaseException:
                 traceback.print_exc()
             finally:
                 linux.libc._exit(1)
-        self.running[pid] = line
-        self.selector.register(line, selectors.EVENT_READ, pid)
-        _send(line, {"pid": pid})
+        return pid
 
     def _signal(self, pid: int) -> None:
-        """Pass on the grader's signal. Only the parent knows that the pid is still the call's."""
-        line = self.running[pid]
+        """Pass on the grader's signal. Only the parent knows that the pid is still the order's."""
         number = b""
         with suppress(ConnectionError):
-            number = line.recv(1)
-        os.kill(pid, number[0] if number else signal.SIGKILL)
+            number = self.running[pid].recv(1)
+        with suppress(ProcessLookupError):  # it has yet to make its group; the grader asks again
+            os.killpg(pid, number[0] if number else signal.SIGKILL)
 
     def _reap(self) -> None:
         with suppress(ChildProcessError):
@@ -118,34 +139,6 @@ class _Server:
                     line.close()
 
 
-def _restrain(
-    confinement: isolation.Confinement | None, limits: Limits, trace: int
-) -> Callable[[], object]:
-    with open("/proc/self/statm", "rb") as statm:
-        in_use = int(statm.read().split()[0]) * resource.getpagesize()
-    for which, wanted in (
-        (resource.RLIMIT_AS, in_use + limits.memory_mb * MB),
-        (resource.RLIMIT_FSIZE, limits.output_mb * MB),
-        (resource.RLIMIT_NOFILE, 256),
-        (resource.RLIMIT_CORE, 0),
-    ):
-        ceiling = resource.getrlimit(which)[1]
-        limit = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
-        resource.setrlimit(which, (limit, limit))
-    # Each of these dumps the running line, even from inside C code, and then ends the process.
-    for number in (signal.SIGPROF, signal.SIGXFSZ, signal.SIGTERM):
-        signal.signal(number, signal.SIG_DFL)
-        faulthandler.register(number, trace, chain=True)
-    linux.prctl(linux.PR_SET_CHILD_SUBREAPER, 1)  # orphans stay where the watch counts them
-    with suppress(OSError), open("/proc/self/oom_score_adj", "w") as adjustment:
-        adjustment.write("1000")  # short of memory, the kernel takes the call and not the grader
-    if confinement:
-        confinement.enter(limits.processes > 0)
-    else:
-        linux.die_with_parent()
-    return partial(signal.setitimer, signal.ITIMER_PROF, limits.cpu_seconds)
-
-
 def _send(line: socket.socket, message: dict[str, Any]) -> None:
     with suppress(ConnectionError):
         line.send(json.dumps(message).encode())
@@ -155,8 +148,6 @@ def _kill_descendants() -> None:
     with suppress(ChildProcessError):
         while True:
             os.waitpid(-1, os.WNOHANG)  # raises once there is no child left
-            import psutil
-
-            for process in psutil.Process().children(recursive=True):
-                with suppress(psutil.Error):
-                    process.kill()
+            for pid in descendants(os.getpid()):
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)

@@ -1,19 +1,17 @@
-"""Two ways to start a call's process: fork a warm interpreter, or start a new one."""
+"""Starts the process for an order. Where a warm interpreter cannot be forked, it starts anew."""
 
 import json
 import os
-import signal
-import socket
 import subprocess
 import sys
-import threading
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
 
 from autograder.errors import StaffError
 from autograder.files import ENGINE
-from autograder.sandbox.environment import guest_environment, library_folders
+from autograder.installation import library_folders
+from autograder.sandbox.environment import guest_environment
+from autograder.sandbox.preload import Stages
 
 _BOOT = """\
 import gc, importlib, json, sys
@@ -28,6 +26,7 @@ importlib.import_module(module).main(*arguments)
 
 class Running(Protocol):
     pid: int
+    memory_at_start: int
 
     def wait(self, seconds: float) -> int | None:
         """The exit status, negative for a signal; None while it runs."""
@@ -36,12 +35,21 @@ class Running(Protocol):
     def kill(self) -> None: ...
 
 
+class Launcher(Protocol):
+    def isolation(self) -> str: ...
+    def warm_up(self, stages: Stages) -> None: ...
+    def start(self, folder: Path, stages: Stages) -> Running: ...
+    def free_memory(self) -> None: ...
+    def close(self) -> None: ...
+
+
 def can_fork() -> bool:
     # macOS has fork, but its numeric libraries do not survive one.
     return sys.platform == "linux" and hasattr(os, "fork")
 
 
-def _interpreter(module: str, arguments: list[Any], **options: Any) -> "subprocess.Popen[bytes]":
+def interpreter(module: str, arguments: list[Any], **options: Any) -> "subprocess.Popen[bytes]":
+    """A Python that sees the libraries and nothing else, running `module.main(*arguments)`."""
     settings = json.dumps([str(ENGINE.parent), library_folders(), module, arguments])
     return subprocess.Popen(
         [sys.executable, "-s", "-c", _BOOT, settings],
@@ -53,81 +61,8 @@ def _interpreter(module: str, arguments: list[Any], **options: Any) -> "subproce
     )
 
 
-class Forker:
-    """The grader's end of the fork server."""
-
-    def __init__(self, workspace: Path, policy: dict[str, Any] | None) -> None:
-        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with theirs:
-            self._server = _interpreter(
-                "autograder.sandbox.forkserver",
-                [theirs.fileno(), str(workspace), policy],
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,  # so that it outlives Ctrl-C long enough to clean up
-            )
-        self._greeting: dict[str, str] = {}
-        self._lock = threading.Lock()
-
-    def isolation(self) -> str:
-        with self._lock:
-            self._greeting = self._greeting or _receive(self._control)
-        if "unavailable" in self._greeting:
-            raise no_isolation(self._greeting["unavailable"])
-        return self._greeting["isolation"]
-
-    def preload(self, libraries: list[str]) -> None:
-        with suppress(ConnectionError):  # `isolation` tells why
-            self._control.send(json.dumps({"libraries": libraries}).encode())
-
-    def start(self, folder: Path, libraries: list[str]) -> Running:
-        ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        order = json.dumps({"folder": str(folder), "libraries": libraries}).encode()
-        with theirs:
-            socket.send_fds(self._control, [order], [theirs.fileno()])
-        return _Forked(ours)
-
-    def close(self) -> None:
-        self._control.close()
-        self._server.wait()
-
-
-class _Forked:
-    def __init__(self, line: socket.socket) -> None:
-        self._line = line
-        self.pid: int = _receive(line)["pid"]
-
-    def wait(self, seconds: float) -> int | None:
-        self._line.settimeout(seconds)
-        try:
-            status: int = _receive(self._line)["status"]
-        except TimeoutError:
-            return None
-        self._line.close()
-        return status
-
-    def terminate(self) -> None:
-        self._signal(signal.SIGTERM)
-
-    def kill(self) -> None:
-        self._signal(signal.SIGKILL)
-
-    def _signal(self, number: int) -> None:
-        with suppress(ConnectionError):
-            self._line.send(bytes([number]))
-
-
-def _receive(line: socket.socket) -> Any:
-    try:
-        message = line.recv(4096)
-    except ConnectionResetError:  # closed with a signal of ours unread; its last words follow
-        message = line.recv(4096)
-    if not message:
-        raise StaffError("the process that runs student code has stopped unexpectedly")
-    return json.loads(message)
-
-
 class Spawner:
-    """Starts an interpreter for each call. Slower, and without isolation, but works anywhere."""
+    """Starts an interpreter for each order. Slower, and without isolation, but works anywhere."""
 
     def __init__(self, workspace: Path, policy: dict[str, Any] | None) -> None:
         self._wants_isolation = policy is not None
@@ -138,12 +73,15 @@ class Spawner:
             raise no_isolation("it needs Linux")
         return "none"
 
-    def preload(self, libraries: list[str]) -> None:
+    def warm_up(self, stages: Stages) -> None:
         """Nothing stays warm here."""
 
-    def start(self, folder: Path, libraries: list[str]) -> Running:
-        arguments = [str(folder), ["numpy", *libraries]]
-        call = _Spawned(_interpreter("autograder.sandbox.guest.portable", arguments))
+    def free_memory(self) -> None:
+        """So there is nothing to free."""
+
+    def start(self, folder: Path, stages: Stages) -> Running:
+        libraries = ["numpy", *(name for stage in stages for name in stage)]
+        call = _Spawned(interpreter("autograder.sandbox.guest.portable", [str(folder), libraries]))
         self._started.append(call)
         return call
 
@@ -154,6 +92,8 @@ class Spawner:
 
 
 class _Spawned:
+    memory_at_start = sys.maxsize  # unknown, so that it never seems to have grown
+
     def __init__(self, process: "subprocess.Popen[bytes]") -> None:
         self._process = process
         self.pid, self.terminate, self.kill = process.pid, process.terminate, process.kill

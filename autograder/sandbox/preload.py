@@ -21,26 +21,40 @@ LIBRARIES = (
     "matplotlib.pyplot",
 )
 
-_MENTION = re.compile(r"^[ \t]*(?:from|import) [^#\n]*|scipy(?:\.\w+)+", re.MULTILINE)
-_loaded: set[str] = set()
+_HEAVY = ("scipy.stats", "cvxpy", "matplotlib.pyplot")
+_MENTION = re.compile(
+    r"^[ \t]*(?:from|import) [^#\n]*|(?:scipy|matplotlib)(?:\.\w+)+", re.MULTILINE
+)
 
 
-def libraries_in(sources: Iterable[str], provided: Iterable[str] = ()) -> list[str]:
-    """The libraries that the code appears to use. A wrong guess only costs time."""
-    # The course's own modules put an import inside a function when few calls need it.
-    top_levels = (re.sub(r"(?m)^ .*", "", source) for source in provided)
-    mentions = _MENTION.findall("\n".join([*sources, *top_levels]))
-    words = set(re.findall(r"\w+", " ".join(mentions)))
-    return [name for name in LIBRARIES if words.issuperset(name.split("."))]
+# What a warm interpreter loads, in stages. Interpreters that begin alike share that much memory.
+Stages = tuple[tuple[str, ...], ...]
+
+
+def stages_for(guest: str, course_code: Iterable[str], student_code: Iterable[str]) -> Stages:
+    """They depend on this code alone, so no other submission can change what a call finds."""
+    first = (guest, *_libraries_in(course_code))
+    second = tuple(name for name in _libraries_in(student_code) if name not in first)
+    return (first, second) if second else (first,)
+
+
+def are_heavy(stages: Stages) -> bool:
+    return any(name in _HEAVY for stage in stages for name in stage)
 
 
 def preload(names: Iterable[str]) -> None:
     for name in names:
-        if name not in _loaded:
-            _loaded.add(name)
-            with suppress(ImportError):  # the student's own import will say so
-                importlib.import_module(name)
-                _FIRST_USE.get(name, lambda: None)()
+        with suppress(ImportError):  # the student's own import will say so
+            importlib.import_module(name)
+            if name in _FIRST_USE:
+                _FIRST_USE[name]()
+
+
+def _libraries_in(sources: Iterable[str]) -> list[str]:
+    """The libraries that the code appears to use."""
+    mentions = _MENTION.findall("\n".join(sources))
+    words = set(re.findall(r"\w+", " ".join(mentions)))
+    return [name for name in LIBRARIES if words.issuperset(name.split("."))]
 
 
 def _use_numpy() -> None:

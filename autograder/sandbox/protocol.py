@@ -1,77 +1,45 @@
 """What goes into the sandbox and what comes out."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
-MB = 2**20
-PRINTED_BYTES = 1000  # the end of what a call prints is kept
+from autograder.limits import Limits
+
+PRINTED_BYTES = 1000  # the end of what a step prints is kept
 STUDENT_PREFIX = "submission/"  # marks student code in tracebacks
-# Marks in the trace, among the tracebacks that are dumped there when a call is stopped.
-STARTED, IMPORTED, STOPPED = b"started ", b"imported\n", b"stopped: "
+# Marks in the trace, among the tracebacks that are dumped there when a step is stopped.
+STARTED, STOPPED, ENDED = b"started ", b"stopped: ", b"ended with "
 
 # The files in a process's folder. Student code can open nothing there but the scratch folder.
 REQUEST, REPLY, PRINTS, TRACE, SCRATCH = "request", "reply", "prints", "trace", "scratch"
-
-
-@dataclass(frozen=True)
-class Limits:
-    """What one call may use."""
-
-    cpu_seconds: float = 30
-    memory_mb: int = 500
-    output_mb: int = 64  # prints, and apart from them the scratch folder
-    result_mb: int = 4
-    processes: int = 0
-
-    @property
-    def wall_seconds(self) -> float:
-        """The backstop for code that only waits; enough for a busy call on half a CPU."""
-        return 3 * self.cpu_seconds + 2
 
 
 class Invocation(NamedTuple):
     function: str
     arguments: bytes  # (driver or None, positional arguments), in wire format
     fields: tuple[str, ...]  # if any, the result is a record and these are read from it
+    cpu_seconds: float
 
 
 @dataclass(frozen=True)
-class Request:
-    """Calls that may share a process: all of one student's file, and all visible or all not."""
+class Order:
+    """Work for one sandboxed process. Each runtime has its own kind."""
 
-    module: str  # the student's module
-    sources: dict[str, list[str]]  # the cells of each student file; a .py file is one cell
-    provided: dict[str, bytes]  # the course's modules, compiled and marshalled, by import name
-    refused: tuple[str, ...]  # modules that may not be imported
+    guest: ClassVar[str]  # the module whose `run(order, steps)` carries it out
     limits: Limits
-    calls: list[Invocation]
 
+    @property
+    def most_steps(self) -> int:
+        raise NotImplementedError
 
-@dataclass(frozen=True)
-class SuiteRun:
-    """A gradescope-utils suite to run. Each import of a test file, and each test, is a step."""
-
-    limits: Limits
-    source: dict[str, bytes]  # the suite's files with the student's
-    uploaded: dict[str, bytes]
-    test_files: list[str]
-    done: list[str]  # tests to leave out, as "file:index"
-    failure_prefix: str
-
-
-Order = Request | SuiteRun
-Step = Callable[[], "Outcome"]
-MAX_STEPS = 10_000
-
-
-def step_limit(order: Order) -> int:
-    return len(order.calls) if isinstance(order, Request) else MAX_STEPS
+    def limits_at(self, step: int) -> Limits:
+        """A step may have less time than the others."""
+        return self.limits
 
 
 class Kind(str, Enum):
-    """How a call can go wrong."""
+    """How a step can go wrong."""
 
     SYNTAX = "syntax"
     NO_FUNCTION = "no_function"
@@ -86,8 +54,9 @@ class Kind(str, Enum):
     OUTPUT = "output"
     PROCESSES = "processes"
     RESULT = "result"
-    DEADLINE = "deadline"
     SKIPPED = "skipped"
+    # These two are never the student's doing.
+    UNFINISHED = "unfinished"  # stopped within its limits, for lack of time or of memory
     GRADER = "grader"
 
 
@@ -102,6 +71,10 @@ class Fault:
     importing: bool = False
     cause: "Fault | None" = None  # the skipped top-level statement behind a missing name
 
+    @property
+    def is_ours(self) -> bool:
+        return self.kind in (Kind.UNFINISHED, Kind.GRADER)
+
     def to_data(self) -> list[Any]:
         cause = self.cause and self.cause.to_data()
         return [self.kind.value, self.detail, self.place, self.importing, cause]
@@ -114,20 +87,30 @@ class Fault:
 
 
 @dataclass(frozen=True)
-class Outcome:
-    value: Any = None
+class Output:
+    """How a step ended."""
+
+    value: bytes = b""  # in wire format, which takes far less memory than what it stands for
     fault: Fault | None = None
     place: Place | None = None  # where the function returned
     skipped: list[Fault] = field(default_factory=list)  # top-level statements that failed
-    printed: str = ""  # the end of what the call printed
+    printed: str = ""  # the end of what the step printed
 
-    def to_data(self) -> list[Any]:
+    @property
+    def is_our_fault(self) -> bool:
+        return bool(self.fault and self.fault.is_ours)
+
+    def failed_by(self, *kinds: Kind) -> bool:
+        return bool(self.fault and self.fault.kind in kinds)
+
+    def heading(self) -> list[Any]:
+        """All but the value, as plain data."""
         fault = self.fault and self.fault.to_data()
-        return [self.value, fault, self.place, [s.to_data() for s in self.skipped], self.printed]
+        return [fault, self.place, [each.to_data() for each in self.skipped], self.printed]
 
     @classmethod
-    def from_data(cls, data: list[Any]) -> "Outcome":
-        value, fault, place, skipped, printed = data
+    def of(cls, heading: list[Any], value: bytes) -> "Output":
+        fault, place, skipped, printed = heading
         fault = None if fault is None else Fault.from_data(fault)
         skipped = [Fault.from_data(statement) for statement in skipped[:20]]
         return cls(value, fault, _place(place), skipped, str(printed)[-PRINTED_BYTES:])

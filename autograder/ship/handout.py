@@ -1,73 +1,78 @@
 """What students get. Files are let in by name, so that nothing leaks by being forgotten."""
 
-from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 
 import jinja2
 
-from autograder.course import case_store, modules
-from autograder.course.config import SELF_CHECK, Course
-from autograder.course.problem import Problem
-from autograder.errors import StaffError, course_code
-from autograder.files import Files
-from autograder.ship.contents import course_toml, engine_files
+from autograder.bundle import builder, case_store
+from autograder.bundle.bundle import Bundle
+from autograder.bundle.cases import Cases
+from autograder.bundle.imports import TEMPLATE, with_imports
+from autograder.course.settings import ALL, SELF_CHECK
+from autograder.errors import StaffError
+from autograder.files import Files, write_folder
+from autograder.grading.judge import RubricJudge
+from autograder.grading.problem import Problem, load_problems
+from autograder.ship.contents import course_toml, engine_files, requirements
 from autograder.ship.stubs import has_drifted
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_STAFF_ONLY = ("reference", "checks/cases", "checks/pictures")
+_STAFF_ONLY = ("reference/", "checks/cases/", "checks/pictures/", "checks/variants/")
 
 
-def handout_files(course: Course, problems: Sequence[Problem]) -> Files:
+def write_handout(bundle: Bundle, folder: str | PathLike[str]) -> None:
+    if bundle.assignment.name == ALL:
+        raise StaffError(
+            "a handout is for one assignment, since one may give another away; pass "
+            f"--assignment with one of {', '.join(bundle.course.assignments)}"
+        )
+    problems = load_problems(bundle)
     working: Files = {"check.py": (_TEMPLATES / "check.py.txt").read_bytes()}
-    checker = engine_files(course)
-    checker["course.toml"] = course_toml(course, seed=None, secret_seed=None, data=None)
+    checker = engine_files() | {"requirements.txt": requirements(bundle)}
+    checker["course.toml"] = course_toml(bundle, seed=None, secret_seed=None, data=None)
     for problem in problems:
+        RubricJudge(problem).prepare(pictures=False)  # a broken rubric should stop here
         working |= _working_files(problem)
         checker |= _checker_files(problem)
-    written = course.root / "student_template" / f"{course.assignment.name}_written.md"
-    if course.assignment.written and written.is_file():
-        working[written.name] = written.read_bytes()
+    working |= builder.build_handout_files(bundle)
+    written = f"{bundle.assignment.name}_written.md"
+    if bundle.assignment.written and f"{TEMPLATE}/{written}" in bundle.files:
+        working[written] = bundle.files[f"{TEMPLATE}/{written}"]
     readme = jinja2.Template((_TEMPLATES / "README.md").read_text("utf-8"), trim_blocks=True)
-    text = readme.render(course=course, problems=problems, files=working)
+    text = readme.render(
+        course=bundle.course, assignment=bundle.assignment, problems=problems, files=working
+    )
     working["README.md"] = f"{text}\n".encode()
-    return working | {f"{SELF_CHECK}/{name}": data for name, data in checker.items()}
+    write_folder(Path(folder), working | {f"{SELF_CHECK}/{p}": data for p, data in checker.items()})
 
 
 def _working_files(problem: Problem) -> Files:
-    course, name = problem.course, problem.name
-    if has_drifted(problem.stub, problem.reference, problem.functions):
+    bundle, name = problem.bundle, problem.name
+    if has_drifted(problem):
         raise StaffError(
-            f"{course.template(name)} has drifted from the reference; run `autograder stubs`"
+            f"{bundle.root / TEMPLATE / name}.py has drifted from the reference; "
+            "run `autograder stubs`"
         )
-    code = _public(course, [name, f"report_{name}", *course.problems[name].provides])
-    files = {
-        path.name: path.read_bytes() for path in [*code, course.template(name).with_suffix(".md")]
-    }
-    source = case_store.source_for(course, name)
-    with course_code(course.root):
-        files |= {f"data/{file}": source.content(file) for file in course.problems[name].data}
-        if extra := modules.load(
-            course.root, f"checks.cases.{name}", "handout_files", optional=True
-        ):
-            files |= extra(source)
-    return files
+    code = _public(bundle, [name, f"report_{name}", *bundle.course.problems[name].provides])
+    files = {path.removeprefix(f"{TEMPLATE}/"): data for path, data in code.items()}
+    return files | {f"{name}.md": bundle.text(f"{TEMPLATE}/{name}.md").encode()}
 
 
 def _checker_files(problem: Problem) -> Files:
-    course, name = problem.course, problem.name
-    wanted = [name, f"checks.{name}", f"drivers.{name}", *course.problems[name].provides]
-    files = {p.relative_to(course.root).as_posix(): p.read_bytes() for p in _public(course, wanted)}
-    visible = case_store.Cases([c for c in problem.cases if not c.concealed], problem.generated)
-    return files | {case_store.visible_only_path(Path(), name).as_posix(): visible.dumps()}
+    bundle, name = problem.bundle, problem.name
+    wanted = [name, f"checks.{name}", f"drivers.{name}", *bundle.course.problems[name].provides]
+    visible = Cases(problem.cases, problem.generated).visible()
+    return _public(bundle, wanted) | {case_store.visible_only_path(name): visible.dumps()}
 
 
-def _public(course: Course, wanted: list[str]) -> list[Path]:
+def _public(bundle: Bundle, modules: list[str]) -> Files:
     """These modules and what they import, provided that students may see all of it."""
-    paths = modules.closure(course.root, wanted)
+    paths = with_imports(bundle, modules).values()
     for path in paths:
-        if any(path.is_relative_to(course.root / folder) for folder in _STAFF_ONLY):
+        if path.startswith(_STAFF_ONLY):
             raise StaffError(
-                f"{path} would be in the handout, since one of {', '.join(wanted)} imports it. "
-                "Store what the check needs in the cases instead."
+                f"{bundle.root / path} would be in the handout, since one of {', '.join(modules)} "
+                "imports it. Store what the check needs in the cases instead."
             )
-    return paths
+    return {path: bundle.files[path] for path in paths}

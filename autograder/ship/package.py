@@ -1,50 +1,57 @@
 """What Gradescope gets."""
 
-import io
-import stat
-import zipfile
+from os import PathLike
+from pathlib import Path
 
-from autograder.course.config import SUITE, Course
-from autograder.files import BUNDLED_COURSE, Files, files_under
-from autograder.ship.contents import course_toml, engine_files
+from autograder.archive import zipped
+from autograder.bundle import case_store
+from autograder.bundle.build import build_chosen
+from autograder.bundle.bundle import Bundle
+from autograder.course import secret_seed
+from autograder.course.choices import Choices, require_named_assignment
+from autograder.course.settings import SUITE
+from autograder.files import BUNDLED_COURSE, Files, with_checksum, write_whole
+from autograder.grading.judge import judges_for
+from autograder.ship.contents import course_toml, engine_files, requirements
+from autograder.toml_file import read_toml
 
-SCRIPTS = ("setup.sh", "run_autograder")
-_COURSE_FOLDERS = ("checks", "drivers", "reference", "student_template")
-
-
-def package_files(course: Course) -> Files:
-    files = engine_files(course) | {name: (BUNDLED_COURSE / name).read_bytes() for name in SCRIPTS}
-    if course.is_suite:
-        limits = f"[limits]\ncpu_seconds = {course.limits.cpu_seconds}\n".encode()
-        return files | files_under(course.root, f"{SUITE}/") | {f"{SUITE}.toml": limits}
-    for folder in _COURSE_FOLDERS:
-        files |= files_under(course.root / folder, f"{folder}/")
-    data: Files = {}
-    for problem in course.assignment.problems:
-        found = course.data_files(problem).items()
-        data |= {f"data/{name}": path.read_bytes() for name, path in found if path}
-    return files | data | {"course.toml": course_toml(course, data="data" if data else None)}
+_SCRIPTS = ("setup.sh", "run_autograder")
 
 
-def package_zip(course: Course) -> bytes:
-    """With the cases built here, so that Gradescope has the very inputs that the handout has."""
-    from autograder.course import case_store
+def write_package(bundle: Bundle, path: str | PathLike[str]) -> Bundle:
+    """Returns the bundle that went in: a new one, if the course needed a private seed first."""
+    require_named_assignment(bundle.course, bundle.choices, "Each has a policy of its own")
+    if not bundle.choices.suite and secret_seed.is_public(bundle.course.secret_seed):
+        secret_seed.draw_and_keep(bundle.root)
+        bundle = build_chosen(bundle.choices)
+    for judge in judges_for(bundle).values():
+        judge.prepare(pictures=False)  # a broken rubric should stop here, and not on Gradescope
+    files = _suite_files(bundle) if bundle.choices.suite else _course_files(bundle)
+    files |= engine_files() | {"requirements.txt": requirements(bundle)}
+    files |= {name: (BUNDLED_COURSE / name).read_bytes() for name in _SCRIPTS}
+    write_whole(Path(path), zipped(files, executable=_SCRIPTS))
+    return bundle
 
-    cases = {
-        f"{case_store.SHIPPED}/{case_store.stored_name(course, name)}": case_store.load_cases(
-            course, name
-        ).dumps()
-        for name in course.assignment.problems
-    }
-    return zipped(package_files(course) | cases)
+
+def choices_in_package(root: Path) -> Choices:
+    """The choices that `write_package` wrote into this unpacked zip."""
+    if not (settings := root / f"{SUITE}.toml").exists():
+        return Choices(course=root)
+    return Choices(suite=root / SUITE, time_limit=read_toml(settings, {})["limits"]["cpu_seconds"])
 
 
-def zipped(files: Files) -> bytes:
-    """The same files give the same bytes."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in sorted(files.items()):
-            member = zipfile.ZipInfo(name)
-            member.external_attr = (stat.S_IFREG | (0o755 if name in SCRIPTS else 0o644)) << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED, compresslevel=1)
-    return content.getvalue()
+def _suite_files(bundle: Bundle) -> Files:
+    limits = f"[limits]\ncpu_seconds = {bundle.course.limits.cpu_seconds}\n"
+    files = {f"{SUITE}/{path}": data for path, data in bundle.files.items()}
+    return files | {f"{SUITE}.toml": limits.encode()}
+
+
+def _course_files(bundle: Bundle) -> Files:
+    """With the cases as built here, so that Gradescope has the very inputs that the handout has."""
+    files = dict(bundle.files) | {f"data/{name}": data for name, data in bundle.data.items()}
+    for problem, cases in bundle.cases.items():
+        files[case_store.shipped_path(bundle, problem)] = with_checksum(cases)
+    files["course.toml"] = course_toml(
+        bundle, secret_seed=bundle.course.secret_seed, data="data" if bundle.data else None
+    )
+    return files

@@ -2,6 +2,12 @@
 
 import ast
 from collections.abc import Collection
+from pathlib import Path
+
+from autograder.bundle.bundle import Bundle
+from autograder.bundle.imports import TEMPLATE
+from autograder.files import write_whole
+from autograder.grading.problem import Problem, load_problems
 
 _BODY = "    raise NotImplementedError  # replace this line with your code"
 
@@ -22,8 +28,9 @@ def stub_of(reference: str, functions: Collection[str]) -> str:
             end = (first.end_lineno or 0) if ast.get_docstring(statement) else first.lineno - 1
             text = "\n\n" + "\n".join([*lines[statement.lineno - 1 : end], _BODY])
         elif _is_kept(statement, used, is_first=statement is statements[0]):
-            spaced = previous and statement.lineno > previous + 1
-            gap = "\n\n" if isinstance(statement, ast.ClassDef) else "\n" * bool(spaced)
+            gap = "\n" if previous and statement.lineno > previous + 1 else ""
+            if isinstance(statement, ast.ClassDef):
+                gap = "\n\n"
             text = gap + "\n".join(lines[statement.lineno - 1 : end])
         else:
             continue
@@ -31,8 +38,22 @@ def stub_of(reference: str, functions: Collection[str]) -> str:
     return stub.lstrip("\n")
 
 
-def has_drifted(stub: str, reference: str, functions: Collection[str]) -> bool:
-    return stub.split() != stub_of(reference, functions).split()
+def has_drifted(problem: Problem) -> bool:
+    return problem.bundle.stub(problem.name).split() != _fresh_stub(problem).split()
+
+
+def write_stubs(bundle: Bundle) -> list[Path]:
+    """Into the course's folder. Returns the files that changed."""
+    written = []
+    for problem in load_problems(bundle):
+        if (stub := _fresh_stub(problem)) != bundle.stub(problem.name):
+            written.append(bundle.root / TEMPLATE / f"{problem.name}.py")
+            write_whole(written[-1], stub)
+    return written
+
+
+def _fresh_stub(problem: Problem) -> str:
+    return stub_of(problem.bundle.reference(problem.name), problem.functions)
 
 
 def _is_kept(statement: ast.stmt, used: set[str], is_first: bool) -> bool:

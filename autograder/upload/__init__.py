@@ -1,1 +1,1 @@
-"""From whatever a student handed in to the source code of each problem. Nothing here runs it."""
+"""From whatever a student handed in to a list of files. Nothing here runs them."""

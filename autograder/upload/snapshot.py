@@ -1,13 +1,15 @@
 """An upload read into memory, so that it can be fingerprinted and sent to another machine."""
 
+import io
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from autograder.errors import StaffError, UploadError
+from autograder.errors import UploadError
 from autograder.files import digest
-from autograder.upload.source_file import is_source
-from autograder.upload.submission import MAX_SOURCE_BYTES
-from autograder.upload.unpack import Entry, Upload
+from autograder.upload.unpack import MAX_SOURCE_BYTES, Entry, Upload
+
+_TOO_LARGE = f"The upload's files are over {MAX_SOURCE_BYTES >> 20} MB. Upload only your own."
 
 
 @dataclass(frozen=True)
@@ -24,18 +26,20 @@ class Snapshot:
         return self.entries
 
     @classmethod
-    def of(cls, upload: Upload, whole: bool) -> "Snapshot":
-        """Unless `whole`, files other than source code keep only their names."""
+    def of(cls, upload: Upload, is_read: Callable[[Entry], bool]) -> "Snapshot":
+        """Files that grading does not read keep only their names."""
         try:
             entries = upload()
-        except (UploadError, StaffError, OSError) as error:
+        except UploadError as error:
             return cls([], str(error), digest(str(error)))
-        wanted = {entry.path for entry in entries if whole or is_source(entry)}
-        if sum(entry.size for entry in entries if entry.path in wanted) > MAX_SOURCE_BYTES:
-            wanted.clear()  # grading refuses it by the sizes alone
-        contents = [_content(entry) if entry.path in wanted else (b"", "") for entry in entries]
-        held = [replace(e, read=partial(_held, *c)) for e, c in zip(entries, contents, strict=True)]
-        parts = (part for e, c in zip(entries, contents, strict=True) for part in (str(e.path), *c))
+        if sum(entry.size for entry in entries if is_read(entry)) > MAX_SOURCE_BYTES:
+            return cls([], _TOO_LARGE, digest(_TOO_LARGE))
+        held: list[Entry] = []
+        parts: list[str | bytes] = []
+        for entry in entries:
+            data, complaint = _content(entry) if is_read(entry) else (b"", "")
+            held.append(replace(entry, open=partial(_reopen, data, complaint)))
+            parts += [str(entry.path), data, complaint]
         return cls(held, "", digest(*parts))
 
 
@@ -46,7 +50,7 @@ def _content(entry: Entry) -> tuple[bytes, str]:
         return b"", str(error)
 
 
-def _held(data: bytes, error: str) -> bytes:
-    if error:
-        raise UploadError(error)
-    return data
+def _reopen(data: bytes, complaint: str) -> io.BytesIO:
+    if complaint:
+        raise UploadError(complaint)
+    return io.BytesIO(data)

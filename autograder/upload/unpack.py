@@ -1,28 +1,43 @@
 """Lists the files of a folder, a zip or a single file, without the clutter around them."""
 
+import errno
 import io
+import lzma
 import os
 import posixpath
+import shutil
 import stat
+import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import IO
 
-from autograder.course.config import SELF_CHECK
-from autograder.errors import StaffError, UploadError
+from autograder.course.settings import SELF_CHECK
+from autograder.errors import UploadError
 
 MAX_FILES = 50_000  # a virtual environment with the course's libraries has about 15,000
 MAX_BYTES = 2**30
 MAX_INNER_ZIP_BYTES = 200 * 2**20
+MAX_SOURCE_BYTES = 100 * 2**20  # of the files that grading reads
 MAX_DEPTH = 40
 MAX_ZIP_NESTING = 2
 
 _CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "dist-packages", "node_modules", SELF_CHECK}
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
-_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
+_CORRUPT = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    NotImplementedError,
+    ValueError,
+)
+_IN_MEMORY_BYTES = 2**20  # a larger zip inside a zip goes to disk
 Members = dict[PurePosixPath, zipfile.ZipInfo]
 _ADVICE = "Upload only your own source files."
 
@@ -31,7 +46,11 @@ _ADVICE = "Upload only your own source files."
 class Entry:
     path: PurePosixPath
     size: int
-    read: Callable[[], bytes]
+    open: Callable[[], IO[bytes]]
+
+    def read(self) -> bytes:
+        with _unless_corrupt(self.path), self.open() as file:
+            return file.read(self.size)  # a bare read() inflates it all, whatever size it claims
 
 
 # Lists an upload's files, or raises UploadError.
@@ -39,9 +58,12 @@ Upload = Callable[[], list[Entry]]
 
 
 def unpack(upload: Path) -> list[Entry]:
-    """Raises UploadError for an upload that is too large, corrupt, or points outside itself."""
+    """Raises UploadError for an upload that is too large, corrupt, or points outside itself.
+
+    A file that this machine cannot read is no fault of the student's, and raises OSError.
+    """
     if not upload.exists():
-        raise StaffError(f"{upload} does not exist")
+        raise FileNotFoundError(f"{upload} does not exist")
     budget = _Budget()
     if upload.is_dir():
         entries = _folder(upload.resolve(), budget)
@@ -50,6 +72,15 @@ def unpack(upload: Path) -> list[Entry]:
     else:
         entries = _expanded(_file(upload, PurePosixPath(upload.name)), budget, 0)
     return sorted(entries, key=lambda entry: entry.path)
+
+
+def entries_of(files: Mapping[str, str | bytes]) -> list[Entry]:
+    """An upload that is given as the contents of its files, by path."""
+    entries = []
+    for name, content in sorted(files.items()):
+        data = content.encode() if isinstance(content, str) else content
+        entries.append(Entry(PurePosixPath(name), len(data), partial(io.BytesIO, data)))
+    return entries
 
 
 def unpack_members(archive: zipfile.ZipFile, members: Members) -> list[Entry]:
@@ -84,7 +115,10 @@ def _outside(name: object) -> UploadError:
 
 
 def _folder(root: Path, budget: _Budget) -> Iterator[Entry]:
-    for folder, folders, files in os.walk(root):
+    def fail(error: OSError) -> None:
+        raise error
+
+    for folder, folders, files in os.walk(root, onerror=fail):
         here = PurePosixPath(Path(folder).relative_to(root).as_posix())
         budget.spend(len(folders) + len(files), 0)
         if here.parts and _ENVIRONMENT_MARKS.intersection(folders + files):
@@ -104,7 +138,7 @@ def _folder(root: Path, budget: _Budget) -> Iterator[Entry]:
 
 
 def _file(path: Path, name: PurePosixPath) -> Entry:
-    return Entry(name, path.stat().st_size, partial(_guarded, name, path.read_bytes))
+    return Entry(name, path.stat().st_size, lambda: path.open("rb"))
 
 
 def _expanded(entry: Entry, budget: _Budget, nesting: int) -> Iterator[Entry]:
@@ -113,19 +147,26 @@ def _expanded(entry: Entry, budget: _Budget, nesting: int) -> Iterator[Entry]:
         yield entry
     elif entry.size > MAX_INNER_ZIP_BYTES:
         raise UploadError(f"{entry.path} is over {MAX_INNER_ZIP_BYTES >> 20} MB. {_ADVICE}")
-    elif zipfile.is_zipfile(content := io.BytesIO(entry.read())):
+    elif zipfile.is_zipfile(content := _seekable(entry)):
         yield from _zip(content, str(entry.path), entry.path, budget, nesting + 1)
     else:
         yield entry  # a broken zip beside the real files is no reason to refuse them
 
 
+def _seekable(entry: Entry) -> IO[bytes]:
+    if entry.size <= _IN_MEMORY_BYTES:
+        return io.BytesIO(entry.read())
+    copy = tempfile.TemporaryFile()  # noqa: SIM115  # its entries read from it for as long as they live
+    with _unless_corrupt(entry.path), entry.open() as file:
+        shutil.copyfileobj(file, copy)
+    return copy
+
+
 def _zip(
-    file: Path | io.BytesIO, name: str, prefix: PurePosixPath, budget: _Budget, nesting: int
+    file: Path | IO[bytes], name: str, prefix: PurePosixPath, budget: _Budget, nesting: int
 ) -> Iterator[Entry]:
-    try:
+    with _unless_corrupt(name, "is corrupt or not a zip. Zip your files again."):
         archive = zipfile.ZipFile(file)
-    except _UNREADABLE as error:
-        raise UploadError(f"{name} is corrupt or not a zip. Zip your files again.") from error
     if len(archive.infolist()) > MAX_FILES:  # before the work of reading their names
         budget.spend(len(archive.infolist()), 0)
     members = {PurePosixPath(m.filename.replace("\\", "/")): m for m in archive.infolist()}
@@ -158,26 +199,25 @@ def _members(
             continue
         if member.flag_bits & 1:
             raise UploadError(f"{name} is protected by a password. Zip your files without one.")
-        read = partial(_guarded, prefix / path, partial(_member, archive, member))
+        entry = Entry(prefix / path, member.file_size, partial(archive.open, member))
         if not stat.S_ISLNK(member.external_attr >> 16):
-            yield from _expanded(Entry(prefix / path, member.file_size, read), budget, nesting)
-        elif member.file_size > 4096 or _leaves(path, read().decode(errors="replace")):
+            yield from _expanded(entry, budget, nesting)
+        elif member.file_size > 4096 or _leaves(path, entry.read().decode(errors="replace")):
             raise _outside(path)
-
-
-def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    with archive.open(member) as file:
-        return file.read(member.file_size)  # a bare read() inflates it all, whatever size it claims
 
 
 def _leaves(link: PurePosixPath, target: str) -> bool:
     return posixpath.normpath(link.parent / target).split("/")[0] in ("", "..")
 
 
-def _guarded(name: PurePosixPath, read: Callable[[], bytes]) -> bytes:
+@contextmanager
+def _unless_corrupt(
+    name: object, advice: str = "cannot be read; the upload is corrupt. Upload it again."
+) -> Iterator[None]:
     try:
-        return read()
-    except _UNREADABLE as error:
-        raise UploadError(
-            f"{name} cannot be read; the upload is corrupt. Upload it again."
-        ) from error
+        yield
+    except (*_CORRUPT, OSError) as error:
+        # A damaged archive makes for a bad stream, or a seek to nowhere. The rest is the machine's.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
+        raise UploadError(f"{name} {advice}") from error

@@ -1,5 +1,6 @@
 """Turns an exception in student code into a Fault."""
 
+import errno
 import traceback
 
 from autograder.sandbox.protocol import STUDENT_PREFIX, Fault, Kind, Place
@@ -35,6 +36,8 @@ def fault_of(error: BaseException) -> Fault:
     text = _text(error)
     if isinstance(error, MemoryError):
         return Fault(Kind.MEMORY, text, place)
+    if isinstance(error, OSError) and error.errno == errno.EFBIG:
+        return Fault(Kind.OUTPUT, "", place)
     if isinstance(error, Refused | RefusedImport):
         return Fault(Kind.REFUSED, text, place)
     return Fault(Kind.EXCEPTION, f"{type(error).__name__}: {text}".rstrip(": "), place)

@@ -11,10 +11,13 @@ import sys
 import threading
 from typing import Any, NoReturn
 
+from autograder.limits import Limits
 from autograder.sandbox.guest.faults import Refused
-from autograder.sandbox.protocol import STOPPED, Kind, Limits
+from autograder.sandbox.protocol import STOPPED, Kind
 
-_exit = os._exit
+real_exit = os._exit
+_fork = getattr(os, "fork", None)
+_refusals: dict[str, str] = {}  # the reason, by audit event
 _PROCESS_EVENTS = ("os.fork", "os.forkpty", "os.posix_spawn", "os.system", "subprocess.Popen")
 _NETWORK_EVENTS = ("socket.bind", "socket.connect", "socket.getaddrinfo", "socket.sendto")
 
@@ -23,23 +26,37 @@ def stop(kind: Kind, trace: int) -> NoReturn:
     """End the process, leaving the reason and the running line in the trace."""
     os.write(trace, STOPPED + kind.value.encode() + b"\n")
     faulthandler.dump_traceback(trace)
-    _exit(1)
+    real_exit(1)
+
+
+def real_fork() -> int:
+    assert _fork
+    reason = _refusals.pop("os.fork")
+    try:
+        return int(_fork())
+    finally:
+        _refusals["os.fork"] = reason
 
 
 def install(limits: Limits, trace: int) -> None:
-    refusals = dict.fromkeys(_NETWORK_EVENTS, "graded code may not use the network")
+    _refusals.update(dict.fromkeys(_NETWORK_EVENTS, "graded code may not use the network"))
     if not limits.processes:  # a suite, which may have them, may also feed input() itself
-        refusals |= dict.fromkeys(_PROCESS_EVENTS, "graded code may not start child processes")
+        reason = "graded code may not start child processes"
+        _refusals.update(dict.fromkeys(_PROCESS_EVENTS, reason))
         vars(builtins)["input"] = _input
     pid = os.getpid()
-    vars(os)["_exit"] = lambda status=0: (
-        stop(Kind.EXIT, trace) if os.getpid() == pid else _exit(status)
-    )
+
+    def exit_at_once(status: int = 0) -> NoReturn:
+        is_students_child = limits.processes and os.getpid() != pid
+        if is_students_child:
+            real_exit(status)
+        stop(Kind.EXIT, trace)
 
     def audit(event: str, _: tuple[Any, ...]) -> None:
-        if event in refusals:
-            raise Refused(refusals[event])
+        if event in _refusals:
+            raise Refused(_refusals[event])
 
+    vars(os)["_exit"] = exit_at_once
     sys.addaudithook(audit)
 
 

@@ -6,50 +6,61 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
 
 import psutil
 
+from autograder.limits import MB, Limits
 from autograder.sandbox.guest import guards
 from autograder.sandbox.guest.main import serve
 from autograder.sandbox.preload import preload
-from autograder.sandbox.protocol import MB, Kind, Limits
+from autograder.sandbox.protocol import Kind
 
 POLL_SECONDS = 0.02
 
 
 def main(folder: str, libraries: list[str]) -> None:
     preload(libraries)  # outside the limits, as in the fork server
-    serve(folder, _start_watchdog)
+    serve(folder, _Watchdog)
 
 
-def _start_watchdog(limits: Limits, trace: int) -> Callable[[], None]:
-    process = psutil.Process()
-    cpu_limit = next_dump = math.inf
+class _Watchdog:
+    can_fork = False
 
-    def memory() -> int:
+    def __init__(self, limits: Limits, trace: int) -> None:
+        self._limits, self._trace = limits, trace
+        self._process = psutil.Process()
+        self._memory_limit = self._memory() + limits.memory_mb * MB
+        self._cpu_limit = self._next_dump = math.inf
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def start_clock(self, cpu_seconds: float) -> None:
+        self._cpu_limit = time.process_time() + (cpu_seconds or math.inf)
+        self._next_dump = time.monotonic() + 1
+
+    def is_cheap_to_copy(self) -> bool:
+        return False
+
+    def fork(self) -> int:
+        raise OSError("this system cannot fork")
+
+    def narrow(self) -> None:
+        """There is no filter here."""
+
+    def _memory(self) -> int:
         # macOS reserves address space lavishly, so only resident memory means anything there.
-        usage = process.memory_info()
+        usage = self._process.memory_info()
         return int(usage.rss if sys.platform == "darwin" else usage.vms)
 
-    def restart_clock() -> None:
-        nonlocal cpu_limit, next_dump
-        cpu_limit, next_dump = time.process_time() + limits.cpu_seconds, time.monotonic() + 1
-
-    def watch() -> None:
-        nonlocal next_dump
+    def _watch(self) -> None:
         while True:
             time.sleep(POLL_SECONDS)
-            if time.process_time() > cpu_limit:
-                guards.stop(Kind.CPU, trace)
-            if memory() > memory_limit:
-                guards.stop(Kind.MEMORY, trace)
-            if os.fstat(1).st_size > limits.output_mb * MB:
-                guards.stop(Kind.OUTPUT, trace)
-            if time.monotonic() > next_dump:  # a kill from outside gives no chance to say where
-                faulthandler.dump_traceback(trace)
-                next_dump += 1
-
-    memory_limit = memory() + limits.memory_mb * MB
-    threading.Thread(target=watch, daemon=True).start()
-    return restart_clock
+            if time.process_time() > self._cpu_limit:
+                guards.stop(Kind.CPU, self._trace)
+            if self._memory() > self._memory_limit:
+                guards.stop(Kind.MEMORY, self._trace)
+            if os.fstat(1).st_size > self._limits.output_mb * MB:
+                guards.stop(Kind.OUTPUT, self._trace)
+            if time.monotonic() > self._next_dump:  # a kill from outside gives no time to say where
+                os.write(self._trace, b"still running\n")
+                faulthandler.dump_traceback(self._trace)
+                self._next_dump += 1

@@ -1,7 +1,6 @@
 """Reduces whatever a student returns to numbers, strings, arrays, lists and dicts."""
 
 import dataclasses
-import math
 import numbers
 import sys
 from collections.abc import Iterable, Mapping
@@ -11,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.wire import Opaque
+from autograder.wire import Opaque, extent
 
 MAX_DEPTH = 12
 _ABSENT = object()
@@ -45,14 +44,14 @@ def plain_result(value: Any, fields: tuple[str, ...], max_bytes: int) -> Any:
         if depth > MAX_DEPTH:
             return Opaque("deeply nested container")
         if hasattr(item, "toarray"):
-            spend(math.prod(item.shape), f"a matrix of shape {item.shape}")
+            spend(extent(item.shape), f"a matrix of shape {item.shape}")
             item = item.toarray()
         elif type(item).__module__ == "cvxopt.base":  # dense or sparse
-            spend(math.prod(item.size), f"a matrix of shape {item.size}")
+            spend(extent(item.size), f"a matrix of shape {item.size}")
             item = np.asarray(sys.modules["cvxopt"].matrix(item))
         elif hasattr(item, "__array__"):
             item = np.asarray(item)
-            spend(item.size, f"an array of shape {item.shape}")
+            spend(extent(item.shape), f"an array of shape {item.shape}")
         if isinstance(item, np.ndarray):
             if item.dtype.kind == "c":
                 return Opaque("complex number")

@@ -36,6 +36,10 @@ class Confinement:
         linux.die_with_parent()  # after the change of user, which would clear it
         self._syscalls.load(may_start_processes)
 
+    def narrow(self) -> None:
+        """For a call's own process, which has no further need to fork."""
+        self._syscalls.narrow()
+
 
 def choose(workspace: str, readable: list[str], hidden: list[str], disposable: bool) -> Confinement:
     """The first mechanism that proves itself in a trial run."""
@@ -65,6 +69,7 @@ def _try_out(confinement: Confinement, workspace: str) -> None:
                 os.mkdir("scratch")
                 os.chdir("scratch")
                 confinement.enter(may_start_processes=False)
+                confinement.narrow()
                 _probe()
                 os._exit(0)
             except OSError as error:

@@ -2,14 +2,19 @@
 
 Left out are the network, signals and tracing aimed at other processes, and every way to leave
 something behind for a later call: file locks, attributes, shared memory, key rings.
+
+A process that may not start programs can still fork, since that gives each call a copy of the
+imported file. Each copy then narrows its own filter.
 """
 
 import ctypes
 import errno
 import os
+import signal
 import socket
 import struct
-import tempfile
+from functools import partial
+from typing import Any
 
 from autograder.sandbox.isolation import linux
 
@@ -21,8 +26,8 @@ _ALLOWED = """
     rename renameat renameat2 symlink symlinkat umask getsockname
     brk mmap munmap mremap mprotect madvise msync membarrier
     futex set_robust_list set_tid_address rseq arch_prctl sched_yield sched_getaffinity getcpu
-    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait sigaltstack pause
-    restart_syscall alarm setitimer getitimer nanosleep clock_nanosleep
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait rt_sigpending
+    sigaltstack pause restart_syscall alarm setitimer getitimer nanosleep clock_nanosleep
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
     clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom uname sysinfo
     getpid gettid getppid getpgrp getuid geteuid getgid getegid getgroups
@@ -42,51 +47,80 @@ _MODE_FILTER = 2
 class SyscallFilter:
     def __init__(self, signals_are_confined: bool) -> None:
         self._programs = {
-            processes: _compile(processes, any_signal=processes and signals_are_confined)
+            processes: _allow_list(processes, any_signal=processes and signals_are_confined)
             for processes in (False, True)
         }
+        self._narrowing = _narrowing()
 
     def load(self, may_start_processes: bool) -> None:
         program = self._programs[may_start_processes]
-        program = program.replace(struct.pack("I", _OWN_PID), struct.pack("I", os.getpid()))
-        code = ctypes.create_string_buffer(program)
-        header = struct.pack("HP", len(program) // 8, ctypes.addressof(code))
-        linux.call("prctl", linux.PR_SET_SECCOMP, _MODE_FILTER, header, 0, 0, label="seccomp")
+        _load(program.replace(struct.pack("I", _OWN_PID), struct.pack("I", os.getpid())))
+
+    def narrow(self) -> None:
+        _load(self._narrowing)
 
 
-def _compile(processes: bool, any_signal: bool) -> bytes:
-    try:
-        from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, resolve_syscall, system_arch
-        from pyseccomp import SyscallFilter as Rules
-    except RuntimeError as error:
-        raise OSError("libseccomp is not installed") from error
+def _load(program: bytes) -> None:
+    code = ctypes.create_string_buffer(program)
+    header = struct.pack("HP", len(program) // 8, ctypes.addressof(code))
+    linux.call("prctl", linux.PR_SET_SECCOMP, _MODE_FILTER, header, 0, 0, label="seccomp")
 
-    rules = Rules(ERRNO(errno.EPERM))
 
-    def add(name: str, *conditions: Arg, action: int = ALLOW) -> None:
-        if resolve_syscall(system_arch(), name) != -1:  # else newer than this libseccomp
-            rules.add_rule(action, name, *conditions)
-
+def _allow_list(processes: bool, any_signal: bool) -> bytes:
+    seccomp = _library()
+    Arg, EQ, MASKED_EQ, ERRNO = seccomp.Arg, seccomp.EQ, seccomp.MASKED_EQ, seccomp.ERRNO
+    rules = seccomp.SyscallFilter(ERRNO(errno.EPERM))
+    allow = partial(_add, rules, seccomp.ALLOW)
     for name in [*_ALLOWED, *(_STARTING if processes else ())]:
-        add(name)
+        allow(name)
     for name in _IGNORED:
-        add(name, action=ERRNO(0))
-    for name in ("clone3", "fchmodat2", "listxattr"):  # callers then fall back, or do without
-        add(name, action=ERRNO(errno.ENOSYS if name != "listxattr" else errno.ENOTSUP))
+        _add(rules, ERRNO(0), name)
+    for name in ("clone3", "fchmodat2"):  # callers then fall back
+        _add(rules, ERRNO(errno.ENOSYS), name)
+    _add(rules, ERRNO(errno.ENOTSUP), "listxattr")
     for name in _SIGNALLING:
-        add(name, *([] if any_signal else [Arg(0, EQ, _OWN_PID)]))
+        allow(name, *([] if any_signal else [Arg(0, EQ, _OWN_PID)]))
     for name, flags in (("open", 1), ("openat", 2)):
         # Before version 3, Landlock lets a file that is opened for reading be truncated.
         for mask, value in ((os.O_TRUNC, 0), (os.O_WRONLY,) * 2, (os.O_RDWR,) * 2):
-            add(name, Arg(flags, MASKED_EQ, mask, value))
+            allow(name, Arg(flags, MASKED_EQ, mask, value))
     for name, commands in (("fcntl", _FCNTL_COMMANDS), ("ioctl", _IOCTL_COMMANDS)):
         for command in commands:
-            add(name, Arg(1, EQ, command))
-    required = 0 if processes else _CLONE_THREAD
-    add("clone", Arg(0, MASKED_EQ, _CLONE_NEW_NAMESPACES | required, required))
-    add("prlimit64", Arg(0, EQ, 0))
-    add("socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM))
-    with tempfile.TemporaryFile() as file:
+            allow(name, Arg(1, EQ, command))
+    allow("clone", Arg(0, MASKED_EQ, _CLONE_NEW_NAMESPACES, 0))
+    allow("prctl", Arg(0, EQ, linux.PR_SET_SECCOMP))
+    allow("prctl", Arg(0, EQ, linux.PR_SET_PDEATHSIG), Arg(1, EQ, signal.SIGKILL))
+    allow("prlimit64", Arg(0, EQ, 0))
+    allow("socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM))
+    return _exported(rules)
+
+
+def _narrowing() -> bytes:
+    seccomp = _library()
+    rules = seccomp.SyscallFilter(seccomp.ALLOW)
+    refuse = partial(_add, rules, seccomp.ERRNO(errno.EPERM))
+    refuse("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, 0))
+    for name in _SIGNALLING:  # the first filter lets them through to the process that was copied
+        refuse(name)
+    return _exported(rules)
+
+
+def _library() -> Any:
+    try:
+        import pyseccomp
+    except RuntimeError as error:
+        raise OSError("libseccomp is not installed") from error
+    return pyseccomp
+
+
+def _add(rules: Any, action: int, name: str, *conditions: Any) -> None:
+    seccomp = _library()
+    if seccomp.resolve_syscall(seccomp.system_arch(), name) != -1:  # else newer than libseccomp
+        rules.add_rule(action, name, *conditions)
+
+
+def _exported(rules: Any) -> bytes:
+    with open(os.memfd_create("filter"), "w+b") as file:
         rules.export_bpf(file)
         file.seek(0)
         return file.read()

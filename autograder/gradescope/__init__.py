@@ -1,0 +1,1 @@
+"""Grading as Gradescope has it done: with its metadata, in its container."""

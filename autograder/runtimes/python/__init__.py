@@ -1,0 +1,1 @@
+"""Calls the functions of Python files and notebooks."""

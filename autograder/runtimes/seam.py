@@ -1,0 +1,53 @@
+"""What grading asks of a runtime. Arguments and values cross in wire format."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from autograder.sandbox.host import Sandbox
+from autograder.sandbox.protocol import Fault, Invocation, Output, Place
+from autograder.sandbox.watch import Allowance
+from autograder.upload.unpack import Entry
+
+
+class Program(Protocol):
+    """A student's code for one problem."""
+
+    source: str  # the digest of the student's code
+    digest: str  # of that, and of all that the runtime puts beside it
+    naming: str  # of the names that its files were uploaded under, which reports use
+    file_name: str  # of the main file, as it was uploaded
+    notes: list[str]  # on how it was found and read
+
+    @property
+    def is_heavy(self) -> bool:
+        """Whether its libraries alone take much of the memory that the grader can count on."""
+
+    def run(self, calls: list[Invocation], sandbox: Sandbox, allowance: Allowance) -> list[Output]:
+        """The outputs of the first calls; of one at least."""
+
+    def upload(self) -> dict[str, bytes]:
+        """The files that make it up, under names by which it would be found again."""
+
+    def place(self, place: Place | None) -> str:
+        """As the student would look for it."""
+
+    def advice(self, fault: Fault) -> str:
+        """What this runtime can add to the story of a fault."""
+
+
+class Runtime(Protocol):
+    """Made from a bundle."""
+
+    def reads(self, entry: Entry) -> bool:
+        """Whether this file's contents can matter."""
+
+    def warm_up(self, problem: str, sandbox: Sandbox) -> None:
+        """Start to load what any program for this problem will need."""
+
+    def programs(
+        self, entries: list[Entry], functions: Mapping[str, Sequence[str]]
+    ) -> Mapping[str, Program | str]:
+        """For each problem, given its functions, the program or why there is none.
+
+        Raises UploadError if the upload as a whole is refused.
+        """

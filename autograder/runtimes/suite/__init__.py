@@ -1,0 +1,1 @@
+"""Runs an existing gradescope-utils suite. The whole suite is one call."""

@@ -1,0 +1,3 @@
+def scale(x):
+    print("hello")
+    return 3 * x

@@ -1,0 +1,1 @@
+GENERATORS = {'factor.txt': lambda rng: b'2'}

@@ -1,0 +1,2 @@
+def scale(x):
+    raise NotImplementedError  # replace this line with your code

@@ -1,0 +1,2 @@
+def total(x):
+    raise NotImplementedError  # replace this line with your code
