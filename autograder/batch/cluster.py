@@ -84,9 +84,7 @@ def on_a_cluster(address: str, settings: bytes, say: Callable[[str], None]) -> I
                 f"the workers could not be set up ({error}); each needs this autograder installed"
             ) from error
         if not described:
-            raise StaffError(
-                "the cluster's workers have gone; start some, and run this again"
-            )
+            raise StaffError("the cluster's workers have gone; start some, and run this again")
         libraries = described[0][1]
         tasks = client.get_executor(pure=False, retries=2)
         try:

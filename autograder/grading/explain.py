@@ -11,22 +11,16 @@ def explain(fault: Fault, function: str, attempt: Attempt, concealed: bool) -> s
     who = f"`{function}`"
     if fault.importing and not fault.is_ours:
         who = f"Importing {attempt.program.file_name}"
-    story = _story(fault, who, function, attempt, concealed)
+    story = story_of(fault, who, function, attempt, concealed)
     if fault.cause:
-        cause = _story(fault.cause, "The code that should define it", function, attempt, concealed)
+        cause = story_of(
+            fault.cause, "The code that should define it", function, attempt, concealed
+        )
         story = f"{story.rstrip('.')}. {cause}"
     return story
 
 
-def explain_skipped(fault: Fault, attempt: Attempt) -> str:
-    """A note on a top-level statement that failed."""
-    if fault.kind is Kind.EXIT:
-        fault = Fault(Kind.REFUSED, "it would end the program", fault.place)
-    story = _story(fault, "It", "", attempt, concealed=False)
-    return f"Code outside your functions was skipped, which costs no points by itself. {story}"
-
-
-def _story(fault: Fault, who: str, function: str, attempt: Attempt, concealed: bool) -> str:
+def story_of(fault: Fault, who: str, function: str, attempt: Attempt, concealed: bool) -> str:
     story = tell(
         fault.kind,
         who=who,

@@ -10,13 +10,11 @@ from autograder.course.settings import SUITE
 from autograder.grading import exhibits
 from autograder.grading.attempt import Attempt, Wanted, in_order
 from autograder.grading.checking import apply_check
-from autograder.grading.explain import explain_skipped
 from autograder.grading.problem import Problem, load_problems
+from autograder.grading.remarks import remarks_on_import
 from autograder.grading.result import CheckResult, Picture, ProblemResult
 from autograder.grading.suite_judge import suite_judges
 from autograder.grading.unearned import without_unearned
-
-NOTES_SHOWN = 5
 
 
 class Judge(Protocol):
@@ -67,10 +65,10 @@ class RubricJudge:
             figures = exhibits.figures(problem, attempt)
         checks = without_unearned(checked, attempt, problem.points)
         visible = [attempt.output(each.call) for each in self.calls if not each.concealed]
-        skipped = dict.fromkeys(fault for output in visible for fault in output.skipped)
-        notes = [explain_skipped(fault, attempt) for fault in skipped][:NOTES_SHOWN]
+        has_failed = any(not check.passed and not check.concealed for check in checks)
+        notes = remarks_on_import(visible, attempt, has_failed)
         printed = ""
-        if any(not check.passed and not check.concealed for check in checks):
+        if has_failed:
             # Those of a call that failed are the likeliest to help.
             printed = max(visible, key=lambda each: (bool(each.printed), bool(each.fault))).printed
         return ProblemResult(

@@ -31,6 +31,12 @@ class Program(Protocol):
     def place(self, place: Place | None) -> str:
         """As the student would look for it."""
 
+    def definition(self, function: str) -> Place | None:
+        """Where the function that is graded under this name begins."""
+
+    def excerpt(self, place: Place, before: int, after: int) -> list[tuple[int, str]]:
+        """The student's own lines around a place, numbered as in `place`."""
+
     def advice(self, fault: Fault) -> str:
         """What this runtime can add to the story of a fault."""
 

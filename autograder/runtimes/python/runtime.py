@@ -115,6 +115,14 @@ class PythonProgram:
         file = self.files.get(place[0]) if place else None
         return file.place(place[1]) if file and place else ""
 
+    def definition(self, function: str) -> Place | None:
+        lines = ((path, file.definition(function)) for path, file in self.files.items())
+        return next(((path, line) for path, line in lines if line), None)
+
+    def excerpt(self, place: Place, before: int, after: int) -> list[tuple[int, str]]:
+        file = self.files.get(place[0])
+        return file.excerpt(place[1], before, after) if file else []
+
     def advice(self, fault: Fault) -> str:
         if fault.detail.startswith("ModuleNotFoundError"):
             listed = self.provided.bundle.course.problems[self.provided.problem].provides

@@ -62,18 +62,36 @@ class SourceFile:
     def text(self) -> str:
         return "\n".join(self.cells)
 
+    def definition(self, function: str) -> int | None:
+        """The line of `text` with the last definition of this function."""
+        if function not in self.text:
+            return None
+        for pattern in (rf"^def +{function}\b", rf"^[ \t]*def +{function}\b", rf"^{function} *="):
+            if found := list(re.finditer(pattern, self.text, re.MULTILINE)):
+                return self.text.count("\n", 0, found[-1].start()) + 1
+        return None
+
     def defines(self, function: str) -> bool:
-        pattern = rf"^[ \t]*def +{function}\b|^{function} *="
-        return function in self.text and bool(re.search(pattern, self.text, re.MULTILINE))
+        return self.definition(function) is not None
 
     def place(self, line: int) -> str:
         """A line of `text`, as the student would look for it."""
-        if self.is_notebook:
-            for number, cell in enumerate(self.cells, 1):
-                if line <= (length := cell.count("\n") + 1):
-                    return f"{self.path.name}, cell {number}, line {line}"
-                line -= length
-        return f"{self.path.name}, line {line}"
+        if not self.is_notebook:
+            return f"{self.path.name}, line {line}"
+        index, line = self._within_cell(line)
+        return f"{self.path.name}, cell {index + 1}, line {line}"
+
+    def excerpt(self, line: int, before: int, after: int) -> list[tuple[int, str]]:
+        index, line = self._within_cell(line)
+        numbered = enumerate(self.cells[index].split("\n"), 1)
+        return [(n, text) for n, text in numbered if line - before <= n <= line + after]
+
+    def _within_cell(self, line: int) -> tuple[int, int]:
+        for index, cell in enumerate(self.cells[:-1]):
+            if line <= (length := cell.count("\n") + 1):
+                return index, line
+            line -= length
+        return len(self.cells) - 1, line
 
     def _notebook_cells(self, text: str) -> list[str]:
         try:

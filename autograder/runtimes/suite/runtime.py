@@ -73,6 +73,12 @@ class SuiteProgram:
     def place(self, place: Place | None) -> str:
         return _place(place)
 
+    def definition(self, function: str) -> Place | None:
+        return None
+
+    def excerpt(self, place: Place, before: int, after: int) -> list[tuple[int, str]]:
+        return []
+
     def advice(self, fault: Fault) -> str:
         return ""
 
