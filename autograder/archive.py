@@ -1,4 +1,4 @@
-"""Writes zips."""
+"""Zips of our own making."""
 
 import io
 import stat
@@ -15,3 +15,8 @@ def zipped(files: Mapping[str, bytes], executable: Collection[str] = ()) -> byte
             member.external_attr = (stat.S_IFREG | (0o755 if name in executable else 0o644)) << 16
             archive.writestr(member, data, zipfile.ZIP_DEFLATED, compresslevel=1)
     return content.getvalue()
+
+
+def unzipped(content: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}

@@ -16,7 +16,10 @@ def main() -> None:
     arguments = _parser().parse_args()
     from autograder.installation import LIBRARY_SETTINGS
 
-    os.environ.update(LIBRARY_SETTINGS)
+    settings = dict(LIBRARY_SETTINGS)
+    if getattr(arguments, "report", None):
+        del settings["MPLBACKEND"]  # its plots are for the student's screen
+    os.environ.update(settings)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Importing numeric libraries makes many objects and no garbage, so collect it rarely.
@@ -53,13 +56,14 @@ def _parser() -> argparse.ArgumentParser:
         "--metadata", type=Path, metavar="FILE", help="Gradescope's submission_metadata.json"
     )
 
-    check = command("check", "Run the visible checks on your own work.", *_COURSE, "--time-limit")
+    check = command("check", "Run the visible checks on your own work.", *_RUNNING)
     check.add_argument("folder", type=Path, nargs="?", default=Path(), help="default: this one")
-    check.set_defaults(no_isolation=True)
     check.add_argument("--watch", action="store_true", help="check again on every save")
     check.add_argument(
         "--zip", nargs="?", const="", metavar="FILE", help="also write a zip to upload"
     )
+    check.add_argument("--debug", metavar="CHECK", help="repeat a failed check in the debugger")
+    check.add_argument("--report", metavar="PROBLEM", help="print and plot what it asks to report")
 
     handout = command("handout", "Build what students get.", *_COURSE, "--time-limit")
     handout.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")

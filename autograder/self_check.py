@@ -5,11 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.archive import zipped
+from autograder.errors import StaffError
 from autograder.files import write_whole
 from autograder.grading.grader import Grader
 from autograder.grading.outputs import Outputs
+from autograder.grading.remarks import explain_script_fault
 from autograder.grading.result import Result
 from autograder.grading.submission import Submission
+from autograder.report.wording import printable
+from autograder.runtimes.python import at_hand
+from autograder.runtimes.python.runtime import PythonProgram
+from autograder.ship.reproduction import failing_call
 
 
 class SelfCheck:
@@ -30,6 +36,33 @@ class SelfCheck:
             note = f"Gradescope has another {concealed:g} points on concealed inputs."
             return replace(result, notes=[*result.notes, note])
         return result
+
+    def debug(self, check: str) -> None:
+        """Makes a failing call again, in this process and under the debugger."""
+        self.run()
+        assert self._last
+        failing = failing_call(self._grader, self._last, check)
+        print(failing.story, flush=True)
+        at_hand.repeat(failing.order, self._folder, in_debugger=True)
+
+    def run_report_script(self, problem: str) -> bool:
+        """Runs report_NAME.py on the student's code as it is graded. False if that failed."""
+        script = self._folder.resolve() / f"report_{problem}.py"
+        if problem not in self._grader.judges or not script.is_file():
+            scripts = (
+                name for name in self._grader.judges if script.with_stem(f"report_{name}").exists()
+            )
+            raise StaffError(f"after `report`, name one of: {' '.join(scripts)}")
+        submission = self._grader.read(self._folder)
+        if problem not in submission.attempts:
+            print(submission.result().problem(problem).unattempted)
+            return False
+        attempt = submission.attempts[problem]
+        assert isinstance(attempt.program, PythonProgram)
+        fault = at_hand.run_script(script, attempt.program.order([]), self._folder)
+        if fault:
+            print(printable(explain_script_fault(fault, attempt, problem)))
+        return not fault
 
     def write_upload(self, path: Path) -> str:
         """Zips the files that were last checked, and says which they are."""

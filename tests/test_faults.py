@@ -100,13 +100,14 @@ def test_a_fault_in_a_call_on_a_system_without_fork(grade, fault):
     ("line", "message"),
     [
         ("def broken(:", "Syntax error"),
-        ("while True: pass", "time limit"),
-        ("os._exit(1)", "os._exit"),
-        ("ctypes.string_at(0)", "segmentation fault"),
+        ("while (ONE := 1): pass", "time limit"),
+        ("ONE = os._exit(1)", "os._exit"),
+        ("ONE = ctypes.string_at(0)", "segmentation fault"),
     ],
 )
-def test_a_fault_on_import(grade, line, message):
-    graded = grade_with(grade, f"{PRELUDE}{line}\n{reference('adaboost')}", limit=0.5)
+def test_a_fault_in_top_level_code_that_every_function_needs(grade, line, message):
+    needing = re.sub(r'(?m)(^    .*"""$)', r"\1; ONE", reference("adaboost"))
+    graded = grade_with(grade, f"{PRELUDE}{line}\n{needing}", limit=0.5)
     output = graded.check("adaboost.weights")["output"]
     assert message in output and "adaboost.py, line 3" in output
     assert (graded.score("adaboost"), graded.score("nusvm")) == (0, 20)
@@ -189,9 +190,7 @@ def test_no_process_outlives_an_isolated_run(grade):
     daemon = """
 import ctypes, time
 libc = ctypes.CDLL(None)
-child = libc.fork()
-if not child:
-    libc.setsid(); time.sleep(20); libc._exit(0)
+child = libc.fork() or (libc.setsid(), time.sleep(20), libc._exit(0))
 def make_stumps(X):
     raise RuntimeError(f"child {child}, and then {libc.fork()};")
 """

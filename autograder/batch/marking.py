@@ -60,7 +60,11 @@ def _resumed(task: Task, grader: Grader) -> tuple[Submission, set[str]]:
 def _stalled(submission: Submission) -> set[str]:
     keys = (key for attempt in submission.to_run() for key in attempt.output_keys())
     outputs = ((key, submission.outputs.heading(key)) for key in keys)
-    return {key for key, output in outputs if output and output.failed_by(Kind.WALL)}
+    return {
+        key
+        for key, output in outputs
+        if output and any(f and f.kind is Kind.WALL for f in [output.fault, *output.skipped])
+    }
 
 
 def _summary(task: Task, result: Result, setup: str, reports: str) -> Summary:

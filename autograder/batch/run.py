@@ -75,10 +75,14 @@ class Run:
                 self._record(self._running.pop(future), _answer(future))
 
     def _task(self, handin: Handin, alone: bool) -> Task | None:
-        upload = Snapshot.of(handin.upload, lambda e: any(r.reads(e) for r in self._runtimes))
+        upload = Snapshot.of(
+            handin.upload,
+            lambda entries: [e for runtime in self._runtimes for e in runtime.code_among(entries)],
+            lambda entries: [e for runtime in self._runtimes for e in runtime.data_among(entries)],
+        )
         adjustment = self.adjustments.get(handin.name, Adjustment())
         circumstances = repr((handin.submitted, adjustment, sorted(self.keep)))
-        fingerprint = digest(self.bundle.digest, upload.digest, circumstances)
+        fingerprint = digest(self.bundle.digest, upload.digest, upload.data_digest, circumstances)
         folder = self.output / handin.name
         last = Summary.read(folder)
         if last and last.fingerprint == fingerprint and self._still_holds(last, folder):

@@ -20,9 +20,9 @@ def build_cases(bundle: Bundle, problems: list[str]) -> dict[str, bytes]:
     return dict(zip(problems, _follow("cases", bundle, problems), strict=True))
 
 
-def build_handout_files(bundle: Bundle) -> dict[str, bytes]:
+def build_handout_files(bundle: Bundle, problems: list[str]) -> dict[str, bytes]:
     """The problems' data files and figures."""
-    made = _follow("handout_files", bundle, bundle.assignment.problems)
+    made = _follow("handout_files", bundle, problems)
     return {path: data for files in made for path, data in files.items()}
 
 

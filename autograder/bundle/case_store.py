@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from autograder.archive import unzipped, zipped
 from autograder.bundle import builder
 from autograder.bundle.bundle import Bundle
 from autograder.bundle.contents import CODE_FOLDERS
@@ -47,6 +48,19 @@ def cases_for(bundle: Bundle) -> dict[str, bytes]:
     return {name: found[name] for name in problems}
 
 
+def handout_files_for(bundle: Bundle, problem: str) -> dict[str, bytes]:
+    """Its data files and figures, which are made only once some student's code asks for one."""
+    if f"checks/cases/{problem}.py" not in bundle.files:  # this is a handout, and has them already
+        return {}
+    path = _cache_path(bundle, problem).with_suffix(".handout")
+    with suppress(OSError, ValueError):
+        return unzipped(without_checksum(path.read_bytes()))
+    files = builder.build_handout_files(bundle, [problem])
+    with suppress(OSError):
+        _keep(path, zipped(files))
+    return files
+
+
 def _stored(bundle: Bundle, problem: str) -> bytes | None:
     if (visible := bundle.root / visible_only_path(problem)).exists():
         return visible.read_bytes()
@@ -63,8 +77,8 @@ def _cache_path(bundle: Bundle, problem: str) -> Path:
     return cache_folder() / "cases" / f"{problem}-{name}"
 
 
-def _keep(path: Path, cases: bytes) -> None:
+def _keep(path: Path, content: bytes) -> None:
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    write_whole(path, with_checksum(cases))
+    write_whole(path, with_checksum(content))
     for old in sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-_KEPT_FILES]:
         old.unlink()

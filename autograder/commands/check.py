@@ -7,6 +7,7 @@ from pathlib import Path
 from autograder.commands.common import bundle_from
 from autograder.course.settings import SELF_CHECK
 from autograder.grading.grader import Grader
+from autograder.sandbox.host import Sandbox
 
 UPLOAD = "submission.zip"
 
@@ -14,14 +15,23 @@ UPLOAD = "submission.zip"
 def run(arguments: Namespace) -> int:
     handouts = (folder / SELF_CHECK for folder in (arguments.folder, Path()))
     own = next((folder for folder in handouts if (folder / "course.toml").is_file()), None)
-    bundle = bundle_from(arguments, course=arguments.course or own)
-    with Grader(bundle, isolate=False, visible_only=True) as grader:
+    only = [arguments.debug.partition(".")[0]] if arguments.debug else arguments.only
+    bundle = bundle_from(arguments, course=arguments.course or own, only=only)
+    isolate = not arguments.no_isolation
+    # The code is the student's own. Isolation is only so that it behaves as it will when graded.
+    sandbox = Sandbox(bundle.private_paths, isolate=isolate, optional=True)
+    with Grader(bundle, isolate=isolate, visible_only=True, sandbox=sandbox) as grader:
         grader.warm_up()
         # Imported here, so that this process and the sandbox's load their libraries at once.
         from autograder.report.terminal import print_report
         from autograder.self_check import SelfCheck, saves
 
         self_check = SelfCheck(grader, arguments.folder)
+        if arguments.debug:
+            self_check.debug(arguments.debug)
+            return 0
+        if arguments.report is not None:
+            return 0 if self_check.run_report_script(arguments.report) else 1
         for _ in saves(arguments.folder) if arguments.watch else [None]:
             result = self_check.run()
             if arguments.watch and sys.stdout.isatty():

@@ -76,6 +76,9 @@ class Attempt:
         jobs += [self._brief(job) for job in jobs if self._seems_endless(job)]
         return [job.key for job in jobs]
 
+    def invocation(self, call: Call) -> Invocation:
+        return self._jobs[call.digest].invocation
+
     def output(self, call: Call) -> Output:
         """Without its value."""
         job = self._counting(self._jobs[call.digest])

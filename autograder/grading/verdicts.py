@@ -22,7 +22,7 @@ def verdict_on(
 ) -> Verdict:
     """Judges and draws only what differs from the `earlier` verdict."""
     outputs = digest(*map(attempt.outputs.digest, attempt.output_keys()))
-    key = digest(bundle.problem_digest(judge.name), attempt.program.naming, outputs)
+    key = digest(bundle.problem_digest(judge.name), attempt.program.source, outputs)
     pictures_key = digest(judge.drawing_digest(), outputs) if pictures else ""
     result = earlier.result if earlier and earlier.key == key else judge.judge(attempt)
     if earlier and earlier.pictures_key == pictures_key:

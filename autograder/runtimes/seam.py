@@ -12,9 +12,8 @@ from autograder.upload.unpack import Entry
 class Program(Protocol):
     """A student's code for one problem."""
 
-    source: str  # the digest of the student's code
+    source: str  # the digest of the student's files, with their names
     digest: str  # of that, and of all that the runtime puts beside it
-    naming: str  # of the names that its files were uploaded under, which reports use
     file_name: str  # of the main file, as it was uploaded
     notes: list[str]  # on how it was found and read
 
@@ -44,8 +43,11 @@ class Program(Protocol):
 class Runtime(Protocol):
     """Made from a bundle."""
 
-    def reads(self, entry: Entry) -> bool:
-        """Whether this file's contents can matter."""
+    def code_among(self, entries: list[Entry]) -> list[Entry]:
+        """The files that it may run."""
+
+    def data_among(self, entries: list[Entry]) -> list[Entry]:
+        """Any others whose contents can matter."""
 
     def warm_up(self, problem: str, sandbox: Sandbox) -> None:
         """Start to load what any program for this problem will need."""

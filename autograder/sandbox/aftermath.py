@@ -16,8 +16,9 @@ from autograder.sandbox.protocol import Fault, Kind, Order, Output, Place
 from autograder.sandbox.watch import Ending, progress
 
 KILLED = "killed"
-_TRACE_BYTES = _HEADING_BYTES = 2**18
+_TRACE_BYTES = _HEADING_BYTES = 2**20
 _FRAME = re.compile(rf'File "(?:[^"]*/)?{protocol.STUDENT_PREFIX}([^"]+)", line (\d{{1,9}})')
+_TOP_LEVEL_FRAME = re.compile(_FRAME.pattern + " in <module>")
 _STOPPED = re.compile(protocol.STOPPED.decode() + "(exit|cpu|memory|output)\n")
 _ENDED = re.compile(protocol.ENDED.decode() + r"(-?\d{1,3})\n")
 _ALLOCATION_FAILED = re.compile(r"memory allocation|bad_alloc|cannot allocate memory", re.I)
@@ -87,7 +88,11 @@ def _interrupted(folder: Path, ending: Ending) -> Output:
         kind, detail = ending.stopped_for, ""
     else:
         kind, detail = _cause(ending.status, trace, printed)
-    return Output(fault=Fault(kind, detail, _last_place(trace)), printed=printed)
+    statement = _last_place(trace, _TOP_LEVEL_FRAME)
+    cause = Fault(kind, place=statement) if statement else None
+    return Output(
+        fault=Fault(kind, detail, _last_place(trace, _FRAME), cause=cause), printed=printed
+    )
 
 
 def _cause(status: int, trace: str, printed: str) -> tuple[Kind, str]:
@@ -105,9 +110,9 @@ def _cause(status: int, trace: str, printed: str) -> tuple[Kind, str]:
     return Kind.EXIT, f"an exit with status {status}"
 
 
-def _last_place(trace: str) -> Place | None:
+def _last_place(trace: str, wanted: re.Pattern[str]) -> Place | None:
     """The innermost student line of the last dumped stack that has one."""
-    frames = (_FRAME.search(stack) for stack in reversed(trace.split("most recent call first")))
+    frames = (wanted.search(stack) for stack in reversed(trace.split("most recent call first")))
     frame = next(filter(None, frames), None)
     return (frame[1], int(frame[2])) if frame else None
 

@@ -33,11 +33,13 @@ def main(control_fd: int, workspace: str, policy: dict[str, Any] | None) -> None
     control = socket.socket(fileno=control_fd)
     try:
         linux.prctl(linux.PR_SET_CHILD_SUBREAPER, 1)
+        confinement, is_optional = None, policy and policy.pop("optional")
         try:
             confinement = isolation.choose(workspace, **policy) if policy else None
         except isolation.Unavailable as error:
-            _send(control, {"unavailable": str(error)})
-            return
+            if not is_optional:
+                _send(control, {"unavailable": str(error)})
+                return
         _send(control, {"isolation": confinement.name if confinement else "none"})
         _load_and_serve(["numpy"], control, confinement)
     finally:

@@ -27,12 +27,19 @@ class Sandbox:
 
     Student code can read only Python and system libraries, less the `secrets` that lie among
     them. `disposable` says that this machine is a throwaway container, whose permissions may be
-    changed if the kernel offers nothing better.
+    changed if the kernel offers nothing better. If isolation is `optional`, code runs without it
+    where it cannot be had.
     """
 
     def __init__(
-        self, secrets: Iterable[Path] = (), *, isolate: bool = True, disposable: bool = False
+        self,
+        secrets: Iterable[Path] = (),
+        *,
+        isolate: bool = True,
+        disposable: bool = False,
+        optional: bool = False,
     ) -> None:
+        self._optional = optional
         self._secrets, self._isolate, self._disposable = list(secrets), isolate, disposable
         self._session: _Session | None = None
         self._lock = threading.Lock()
@@ -96,6 +103,7 @@ class Sandbox:
             "readable": readable_paths(),
             "hidden": [str(path.resolve()) for path in hidden if path.exists()],
             "disposable": self._disposable,
+            "optional": self._optional,
         }
 
 

@@ -65,7 +65,7 @@ class Spawner:
     """Starts an interpreter for each order. Slower, and without isolation, but works anywhere."""
 
     def __init__(self, workspace: Path, policy: dict[str, Any] | None) -> None:
-        self._wants_isolation = policy is not None
+        self._wants_isolation = bool(policy and not policy["optional"])
         self._started: list[_Spawned] = []
 
     def isolation(self) -> str:

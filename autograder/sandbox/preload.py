@@ -19,9 +19,11 @@ LIBRARIES = (
     "cvxopt",
     "cvxpy",
     "matplotlib.pyplot",
+    "pandas",
+    "tqdm",
 )
 
-_HEAVY = ("scipy.stats", "cvxpy", "matplotlib.pyplot")
+_HEAVY = ("scipy.stats", "cvxpy", "matplotlib.pyplot", "pandas")
 _MENTION = re.compile(
     r"^[ \t]*(?:from|import) [^#\n]*|(?:scipy|matplotlib)(?:\.\w+)+", re.MULTILINE
 )
@@ -31,10 +33,12 @@ _MENTION = re.compile(
 Stages = tuple[tuple[str, ...], ...]
 
 
-def stages_for(guest: str, course_code: Iterable[str], student_code: Iterable[str]) -> Stages:
+def stages_for(
+    guest: str, course_code: Iterable[str], student_code: Iterable[str], extra: Iterable[str] = ()
+) -> Stages:
     """They depend on this code alone, so no other submission can change what a call finds."""
     first = (guest, *_libraries_in(course_code))
-    second = tuple(name for name in _libraries_in(student_code) if name not in first)
+    second = tuple(name for name in [*_libraries_in(student_code), *extra] if name not in first)
     return (first, second) if second else (first,)
 
 

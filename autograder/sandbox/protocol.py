@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 from autograder.limits import Limits
 
 PRINTED_BYTES = 1000  # the end of what a step prints is kept
+MOST_REMARKS = 60
 STUDENT_PREFIX = "submission/"  # marks student code in tracebacks
 # Marks in the trace, among the tracebacks that are dumped there when a step is stopped.
 STARTED, STOPPED, ENDED = b"started ", b"stopped: ", b"ended with "
@@ -55,6 +56,10 @@ class Kind(str, Enum):
     PROCESSES = "processes"
     RESULT = "result"
     SKIPPED = "skipped"
+    # These three are only remarks on top-level code.
+    UNNEEDED = "unneeded"
+    MAGIC = "magic"
+    CHANGED = "changed"  # a name is set again; the cause has the place where it first was
     # These two are never the student's doing.
     UNFINISHED = "unfinished"  # stopped within its limits, for lack of time or of memory
     GRADER = "grader"
@@ -69,7 +74,7 @@ class Fault:
     detail: str = ""  # student code can choose this text
     place: Place | None = None
     importing: bool = False
-    cause: "Fault | None" = None  # the skipped top-level statement behind a missing name
+    cause: "Fault | None" = None  # the top-level statement behind it
 
     @property
     def is_ours(self) -> bool:
@@ -93,7 +98,7 @@ class Output:
     value: bytes = b""  # in wire format, which takes far less memory than what it stands for
     fault: Fault | None = None
     place: Place | None = None  # where the function returned
-    skipped: list[Fault] = field(default_factory=list)  # top-level statements that failed
+    skipped: list[Fault] = field(default_factory=list)  # top-level code that failed, and remarks
     printed: str = ""  # the end of what the step printed
 
     @property
@@ -112,7 +117,7 @@ class Output:
     def of(cls, heading: list[Any], value: bytes) -> "Output":
         fault, place, skipped, printed = heading
         fault = None if fault is None else Fault.from_data(fault)
-        skipped = [Fault.from_data(statement) for statement in skipped[:20]]
+        skipped = [Fault.from_data(statement) for statement in skipped[:MOST_REMARKS]]
         return cls(value, fault, _place(place), skipped, str(printed)[-PRINTED_BYTES:])
 
 

@@ -35,7 +35,7 @@ def write_handout(bundle: Bundle, folder: str | PathLike[str]) -> None:
         RubricJudge(problem).prepare(pictures=False)  # a broken rubric should stop here
         working |= _working_files(problem)
         checker |= _checker_files(problem)
-    working |= builder.build_handout_files(bundle)
+    working |= builder.build_handout_files(bundle, bundle.assignment.problems)
     written = f"{bundle.assignment.name}_written.md"
     if bundle.assignment.written and f"{TEMPLATE}/{written}" in bundle.files:
         working[written] = bundle.files[f"{TEMPLATE}/{written}"]

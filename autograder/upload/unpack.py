@@ -1,4 +1,4 @@
-"""Lists the files of a folder, a zip or a single file, without the clutter around them."""
+"""Lists the files of a folder, an archive or a single file, without the clutter around them."""
 
 import errno
 import io
@@ -19,13 +19,14 @@ from typing import IO
 
 from autograder.course.settings import SELF_CHECK
 from autograder.errors import UploadError
+from autograder.upload.tar import as_zip, is_tar
 
 MAX_FILES = 50_000  # a virtual environment with the course's libraries has about 15,000
 MAX_BYTES = 2**30
-MAX_INNER_ZIP_BYTES = 200 * 2**20
+MAX_INNER_ARCHIVE_BYTES = 200 * 2**20
 MAX_SOURCE_BYTES = 100 * 2**20  # of the files that grading reads
 MAX_DEPTH = 40
-MAX_ZIP_NESTING = 2
+MAX_NESTING = 2
 
 _CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "dist-packages", "node_modules", SELF_CHECK}
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
@@ -69,6 +70,10 @@ def unpack(upload: Path) -> list[Entry]:
         entries = _folder(upload.resolve(), budget)
     elif upload.suffix.lower() == ".zip":
         entries = _zip(upload, upload.name, PurePosixPath(), budget, 1)
+    elif is_tar(upload):
+        with _unless_corrupt(upload.name, "is corrupt. Pack your files again."):
+            repacked = _tar_as_zip(_file(upload, PurePosixPath(upload.name)))
+        entries = _zip(repacked, upload.name, PurePosixPath(), budget, 1)
     else:
         entries = _expanded(_file(upload, PurePosixPath(upload.name)), budget, 0)
     return sorted(entries, key=lambda entry: entry.path)
@@ -100,6 +105,10 @@ class _Budget:
             raise UploadError(f"The upload holds more than {MAX_FILES:,} files. {_ADVICE}")
         if self.bytes > MAX_BYTES:
             raise UploadError(f"The upload is over {MAX_BYTES >> 20:,} MB unpacked. {_ADVICE}")
+
+
+def is_archive(path: PurePosixPath) -> bool:
+    return path.suffix.lower() == ".zip" or is_tar(path)
 
 
 def is_clutter(name: str) -> bool:
@@ -142,15 +151,30 @@ def _file(path: Path, name: PurePosixPath) -> Entry:
 
 
 def _expanded(entry: Entry, budget: _Budget, nesting: int) -> Iterator[Entry]:
-    """The entry, or if it is a zip, its contents."""
-    if entry.path.suffix.lower() != ".zip" or nesting >= MAX_ZIP_NESTING:
+    """The entry, or if it is an archive, its contents."""
+    if not is_archive(entry.path) or nesting >= MAX_NESTING:
         yield entry
-    elif entry.size > MAX_INNER_ZIP_BYTES:
-        raise UploadError(f"{entry.path} is over {MAX_INNER_ZIP_BYTES >> 20} MB. {_ADVICE}")
-    elif zipfile.is_zipfile(content := _seekable(entry)):
+    elif entry.size > MAX_INNER_ARCHIVE_BYTES:
+        raise UploadError(f"{entry.path} is over {MAX_INNER_ARCHIVE_BYTES >> 20} MB. {_ADVICE}")
+    elif content := _as_zip(entry):
         yield from _zip(content, str(entry.path), entry.path, budget, nesting + 1)
     else:
-        yield entry  # a broken zip beside the real files is no reason to refuse them
+        yield entry  # a broken archive beside the real files is no reason to refuse them
+
+
+def _as_zip(entry: Entry) -> IO[bytes] | None:
+    if not is_tar(entry.path):
+        return content if zipfile.is_zipfile(content := _seekable(entry)) else None
+    try:
+        return _tar_as_zip(entry)
+    except _CORRUPT:
+        return None
+
+
+def _tar_as_zip(entry: Entry) -> IO[bytes]:
+    budget = _Budget()  # to stop early; the zip's own entries are counted with the rest
+    with entry.open() as file:
+        return as_zip(file, budget.spend, is_clutter)
 
 
 def _seekable(entry: Entry) -> IO[bytes]:

@@ -1,6 +1,7 @@
 """Calls one function of a student's module, and says how it went."""
 
 import importlib
+import random
 import re
 import sys
 from dataclasses import replace
@@ -15,6 +16,12 @@ from autograder.runtimes.python.importer import Importer
 from autograder.sandbox.guest.faults import fault_of, place_of
 from autograder.sandbox.guest.results import TooLarge, plain_result
 from autograder.sandbox.protocol import STUDENT_PREFIX, Fault, Invocation, Kind, Output, Place
+
+
+def seed_randomness() -> None:
+    """So that a regrade repeats the first run."""
+    random.seed(0)
+    np.random.seed(0)
 
 
 def call_function(call: Invocation, module: ModuleType, importer: Importer) -> Output:
@@ -35,8 +42,7 @@ def call_function(call: Invocation, module: ModuleType, importer: Importer) -> O
         return place_of(entered[0].f_code.co_filename, entered[0].f_lineno) if entered else None
 
     try:
-        driver, args = wire.loads(bytearray(call.arguments), trusted=True, resolve=_look_up)
-        args = [arg.copy() if isinstance(arg, np.ndarray) else arg for arg in args]
+        driver, args = arguments_of(call)
         sys.setprofile(keep_first_frame)
         try:
             value = driver(function, *args) if driver else function(*args)
@@ -52,6 +58,12 @@ def call_function(call: Invocation, module: ModuleType, importer: Importer) -> O
         cause = importer.lost(name[1]) if name else None
         place = fault.place or last_place() or definition
         return Output(fault=replace(fault, place=place, cause=cause))
+
+
+def arguments_of(call: Invocation) -> tuple[Any, list[Any]]:
+    """Its driver or None, and fresh copies of its arguments."""
+    driver, args = wire.loads(bytearray(call.arguments), trusted=True, resolve=_look_up)
+    return driver, [arg.copy() if isinstance(arg, np.ndarray) else arg for arg in args]
 
 
 def _look_up(module: str, name: str) -> Any:

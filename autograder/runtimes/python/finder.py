@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
 from autograder.course.settings import Course
 from autograder.errors import UploadError
@@ -10,6 +9,7 @@ from autograder.runtimes.python.source_file import SourceFile, is_source
 from autograder.upload.unpack import MAX_SOURCE_BYTES, Entry
 
 MAX_SOURCE_FILES = 1000
+_WORD = re.compile(r"\w+")
 
 _WRONG_FORMS = {
     (".m", ".mlx"): "MATLAB code; this assignment is graded in Python, so fill in the template",
@@ -18,8 +18,9 @@ _WRONG_FORMS = {
         ".rmd",
         ".jl",
     ): "not Python; this assignment is graded in Python, so fill in the template",
-    (".tar", ".gz", ".tgz", ".rar", ".7z"): "an archive that is not opened; upload a .zip",
-    (".zip",): "a corrupt or deeply nested zip; zip your files again",
+    (".rar", ".7z"): "an archive that is not opened; upload a .zip",
+    (".zip", ".tar", ".gz", ".tgz", ".xz", ".bz2"): "a corrupt or deeply nested archive, or an "
+    "archive that is not opened; zip your files again",
     (
         ".pdf",
         ".doc",
@@ -46,6 +47,13 @@ class Finder:
                 f"The upload holds over {MAX_SOURCE_FILES:,} source files, or over "
                 f"{MAX_SOURCE_BYTES >> 20} MB of them. Upload only your own."
             )
+        self.written = [each for file in self.files for each in file.written_files()]
+        uploaded = {file.path for file in self.files}
+        self.files += [
+            file
+            for file in self.written
+            if file.path.suffix == ".py" and file.path not in uploaded and file.stem not in withheld
+        ]
 
     def files_for(self, name: str, functions: Sequence[str], stub: str) -> dict[str, SourceFile]:
         """The problem's own file and then its helpers, by the path under which each is imported.
@@ -57,19 +65,18 @@ class Finder:
         importable, pending = self._importable(main), [main.text]
         while pending:
             # Any word may name a module: dynamic imports are caught, and a spare file is harmless.
-            words = {"__init__", *re.findall(r"\w+", pending.pop())}
+            words = {"__init__", *_WORD.findall(pending.pop())}
             for path, helper in importable.items():
-                if path not in files and words.issuperset(path.removesuffix(".py").split("/")):
-                    with suppress(UploadError):  # if it is needed, its import will fail
-                        pending.append(helper.text)
-                        files[path] = helper
+                if path not in files and words.issuperset(_WORD.findall(path.removesuffix(".py"))):
+                    pending.append(helper.text)
+                    files[path] = helper
         return files
 
     def _importable(self, main: SourceFile) -> dict[str, SourceFile]:
         """The other files, by each path under which `main` might import them. Nearest first."""
         paths: dict[str, SourceFile] = {}
-        others = [file for file in self.files if not file.is_notebook and file is not main]
-        others.sort(key=lambda file: file.is_in_inner_zip)
+        others = [file for file in self.files if not file.damage and file is not main]
+        others.sort(key=lambda file: (file.is_in_inner_archive, file.is_notebook))
         for folder in main.path.parents:
             for file in others:
                 if file.path.is_relative_to(folder):
@@ -82,32 +89,32 @@ class Finder:
         return paths
 
     def _main_file(self, name: str, functions: Sequence[str], stub: str) -> SourceFile:
-        def is_work(file: SourceFile) -> bool:
-            with suppress(UploadError):
-                return file.text.split() != stub.split() and any(map(file.defines, functions))
-            return False
+        def is_stub(file: SourceFile) -> bool:
+            return file.text.split() == stub.split() or not file.text.strip()
 
-        named = [file for file in self.files if file.meant_name == name]
-        written = [file for file in named if file.text.split() != stub.split()]
+        def is_work(file: SourceFile) -> bool:
+            return not is_stub(file) and any(map(file.defines, functions))
+
+        readable = [file for file in self.files if not file.damage]
+        named = [file for file in readable if file.meant_name == name]
+        from_named = [file for file in readable if file.entry in [each.entry for each in named]]
+        others = [file for file in readable if file.meant_name not in self.course.problems]
         # A file of the right name wins. Failing that, one such as hw2.ipynb may hold the functions.
         candidates = (
             list(filter(is_work, named))
-            or written
-            or [f for f in self.files if f.meant_name not in self.course.problems and is_work(f)]
-            or named
+            or list(filter(is_work, from_named))
+            or [file for file in named if not is_stub(file)]
+            or list(filter(is_work, others))
         )
-        # A zip of an earlier version often lies beside the files themselves.
-        candidates = [file for file in candidates if not file.is_in_inner_zip] or candidates
-        distinct = list({file.text.strip(): file for file in reversed(candidates)}.values())
-        if len(distinct) > 1:
-            listed = " and ".join(str(file.path) for file in distinct[::-1][:4])
-            raise UploadError(
-                f"{listed} differ, and each could be your {name}.py. "
-                "Remove all but the one to be graded, and upload again."
-            )
-        if not distinct:
+        if not candidates:
+            for file in sorted(self.files, key=lambda file: file.meant_name != name):
+                is_possible = file.meant_name == name or file.meant_name not in self.course.problems
+                if file.damage and is_possible:
+                    raise UploadError(file.damage)
+            candidates = named[:1]
+        if not candidates:
             raise UploadError(f"{name}.py is missing. {self._why_missing(name, functions)}")
-        return distinct[0]
+        return _the_one(candidates, name)
 
     def _why_missing(self, name: str, functions: Sequence[str]) -> str:
         present = {file.meant_name for file in self.files}
@@ -125,3 +132,25 @@ class Finder:
                 if suspect and entry.path.suffix.lower() in suffixes:
                     return f"{entry.path.name} is {advice}."
         return f"Upload a file of that name which defines {', '.join(functions)}."
+
+
+def _the_one(candidates: list[SourceFile], name: str) -> SourceFile:
+    # An archive of an earlier version often lies beside the files themselves.
+    candidates = [file for file in candidates if not file.is_in_inner_archive] or candidates
+    # The functions may be spread over a notebook and the files that it imports or writes.
+    candidates = [f for f in candidates if not _is_used_by_another(f, candidates)] or candidates
+    distinct: dict[tuple[str, ...], SourceFile] = {}
+    for file in sorted(candidates, key=lambda file: not file.is_notebook):  # before its export
+        distinct.setdefault(tuple(file.code_lines), file)
+    if len(distinct) > 1:
+        listed = " and ".join(sorted(str(file.path) for file in distinct.values())[:4])
+        raise UploadError(
+            f"{listed} differ, and each could be your {name}.py. "
+            "Remove all but the one to be graded, and upload again."
+        )
+    return next(iter(distinct.values()))
+
+
+def _is_used_by_another(file: SourceFile, candidates: list[SourceFile]) -> bool:
+    use = re.compile(rf"(?m)^\s*(from|import|%run) [^#\n]*\b{re.escape(file.stem)}\b")
+    return any(use.search(other.text) for other in candidates if other.stem != file.stem)

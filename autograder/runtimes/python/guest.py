@@ -7,11 +7,12 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from types import ModuleType
 
 import numpy as np
 
-from autograder.runtimes.python.calling import call_function
+from autograder.runtimes.python.calling import call_function, seed_randomness
 from autograder.runtimes.python.importer import Importer
 from autograder.runtimes.python.order import Calls
 from autograder.runtimes.python.side_effects import SideEffects
@@ -23,6 +24,10 @@ _OPEN_FILES = 256
 
 
 def run(order: Calls, steps: Steps) -> None:
+    _lay_out(order.data)
+    folder = Path(order.sources[order.main].path).parent
+    folder.mkdir(parents=True, exist_ok=True)
+    os.chdir(folder)
     if steps.restraint.can_fork:
         _each_in_a_copy(order, steps)
     else:
@@ -31,18 +36,17 @@ def run(order: Calls, steps: Steps) -> None:
 
 class _Import:
     def __init__(self, order: Calls, on_library: Callable[[object], None] = lambda _: None) -> None:
-        self.importer = Importer(order, on_library)
+        self.importer = Importer(order, os.environ["TMPDIR"], on_library)
         self._module: ModuleType | None = None
 
     def load(self) -> Output:
-        random.seed(0)  # so that a regrade repeats the first run
-        np.random.seed(0)
+        seed_randomness()
         try:
             self._module = self.importer.load(self.importer.order.module)
         except BaseException as error:
             return Output(fault=fault_of(error))
         self._random_state = random.getstate()
-        return Output(skipped=self.importer.skipped_faults())
+        return Output(skipped=self.importer.remarks())
 
     def call(self, call: Invocation) -> Output:
         if not self._module and (loaded := self.load()).fault:
@@ -85,6 +89,13 @@ def _each_after_a_fresh_import(order: Calls, steps: Steps) -> None:
         if side_effects.found() or output.failed_by(Kind.MEMORY) or not steps.have_room():
             return
         gc.collect()
+
+
+def _lay_out(files: dict[str, bytes]) -> None:
+    for name, data in files.items():
+        with suppress(FileExistsError, IsADirectoryError, NotADirectoryError):  # names may clash
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(data)
 
 
 def _file_positions() -> dict[int, int]:

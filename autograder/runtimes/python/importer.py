@@ -1,35 +1,51 @@
 """Imports the student's files and the course's provided modules, straight from the order."""
 
+import ast
 import builtins
 import importlib.util
+import linecache
 import marshal
+import os
 import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
+from autograder.runtimes.python.effects import effects_of
+from autograder.runtimes.python.magics import RUN
 from autograder.runtimes.python.order import Calls
-from autograder.runtimes.python.statements import compile_statements
+from autograder.runtimes.python.plan import Plan
+from autograder.runtimes.python.statements import Statement
 from autograder.sandbox.guest import guards
 from autograder.sandbox.guest.faults import RefusedImport, fault_of
-from autograder.sandbox.protocol import Fault
+from autograder.sandbox.protocol import MOST_REMARKS, STUDENT_PREFIX, Fault
+
+_THROUGH_IPYNB = re.compile(r"ipynb\.fs\.(?:full|defs)\.")  # how that library imports a notebook
 
 
 class Importer:
     """A finder and loader that goes last on `sys.meta_path`, so that no library is shadowed."""
 
-    def __init__(self, order: Calls, on_library: Callable[[object], None]) -> None:
-        """`on_library` is shown whatever student code imports that is not its own."""
+    def __init__(self, order: Calls, root: str, on_library: Callable[[object], None]) -> None:
+        """`root` stands for the top of the upload. `on_library` is shown each library imported."""
         self.order, self._on_library = order, on_library
         self._loaded: list[ModuleType] = []
-        self._skipped: list[tuple[str, Fault]] = []  # the text of each statement, and its fault
-        self._builtins = vars(builtins) | {"__import__": self._import, "display": print}
+        self._root = root
+        self._failed: dict[Statement, Fault] = {}
+        self._broken_cells: list[tuple[str, Fault]] = []  # each with its text
+        self._executed: list[str] = []
+        extras = {"__import__": self._import, "display": _display, RUN: _display}
+        self._builtins = vars(builtins) | extras
 
     def __enter__(self) -> "Importer":
         sys.meta_path.append(self)
+        for file, source in self.order.sources.items():  # for `inspect` and for debuggers
+            lines = "\n".join(source.cells).splitlines(keepends=True)
+            linecache.cache[STUDENT_PREFIX + file] = 0, None, lines, STUDENT_PREFIX + file
         vars(sys)["modules"].update(dict.fromkeys(self.order.refused))  # None bars an import
         return self
 
@@ -49,13 +65,32 @@ class Importer:
         self.exec_module(module)
         return module
 
-    def skipped_faults(self) -> list[Fault]:
-        return [fault for _, fault in self._skipped[:20]]
+    @cached_property
+    def plan(self) -> Plan:
+        return Plan(self.order)
+
+    def remarks(self) -> list[Fault]:
+        """What failed, and then what else the student should know."""
+        left_out = self.plan.names_left_out()
+        faults = [fault for _, fault in self._broken_cells]
+        for fault in self._failed.values():
+            missing = re.match(r"(?:NameError|ImportError): [\w ]*name '(\w+)'", fault.detail)
+            if not (missing and missing[1] in left_out):  # else it is not needed either
+                faults.append(fault)
+        others = [remark for file in self._executed for remark in self.plan.remarks(file)]
+        return [*list(dict.fromkeys(faults))[: MOST_REMARKS // 4], *others][:MOST_REMARKS]
 
     def lost(self, name: str) -> Fault | None:
-        """The skipped statement that should have defined `name`."""
-        binds = re.compile(rf"\b(?:import\b[^#]*|def\s+|class\s+)\b{name}\b|\b{name}\b[\w, ]*=")
-        return next((fault for text, fault in self._skipped if binds.search(text)), None)
+        """The statement that should have defined `name`, and failed."""
+        stars = []
+        for statement, fault in self._failed.items():
+            binds = effects_of(statement.node).binds
+            if name in binds:
+                return fault
+            stars += [fault] if "*" in binds else []
+        defines = re.compile(rf"\b(?:import\b[^#\n]*|def\s+|class\s+)\b{name}\b|\b{name}\b[\w, ]*=")
+        cells = [fault for text, fault in self._broken_cells if defines.search(text)]
+        return next(iter([*cells, *stars]), None)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         stem = name.replace(".", "/")
@@ -78,18 +113,45 @@ class Importer:
         if code := self.order.provided.get(module.__name__):
             exec(marshal.loads(code), vars(module))
         elif file := module.__spec__.origin:
-            vars(module).update(__builtins__=self._builtins, __file__=file)
+            path = os.path.join(self._root, self.order.sources[file].path)
+            vars(module).update(__builtins__=self._builtins, __file__=path)
             self._execute(file, vars(module))
 
     def _execute(self, file: str, namespace: dict[str, Any]) -> None:
         """Run a file one statement at a time, so that a failed experiment spares the functions."""
-        for text, code in compile_statements(file, tuple(self.order.sources[file])):
-            try:
-                if isinstance(code, SyntaxError):
-                    raise code
-                exec(code, namespace)
-            except BaseException as error:
-                self._skipped.append((text, fault_of(error)))
+        plan, module = self.plan, self.plan.modules[file]
+        if module.error:
+            raise module.error
+        self._executed.append(file)
+        self._broken_cells += [(text, fault_of(error)) for text, error in module.broken_cells]
+        self._failed |= {s: plan.abandoned[s] for s in module.statements if s in plan.abandoned}
+        to_run = [s for s in module.statements if s not in plan.left_out and s not in self._failed]
+        postpones = any(map(_postpones_annotations, to_run))
+        functions = {}
+        for statement in to_run:
+            self._run(statement, namespace, postpones)
+            if isinstance(node := statement.node, ast.FunctionDef) and node.name in namespace:
+                functions[node.name] = namespace[node.name]
+        for statement in to_run:  # a notebook's cells may have been run in another order
+            if self._lacked_only_a_name(statement, namespace):
+                del self._failed[statement]
+                self._run(statement, namespace, postpones)
+        for name in plan.must_stay_callable & set(functions):
+            if not callable(namespace.get(name)):  # an experiment has reused the function's name
+                namespace[name] = functions[name]
+
+    def _run(self, statement: Statement, namespace: dict[str, Any], postpones: bool) -> None:
+        try:
+            exec(statement.compiled(postpones), namespace)
+        except BaseException as error:
+            self._failed[statement] = fault_of(error)
+
+    def _lacked_only_a_name(self, statement: Statement, namespace: dict[str, Any]) -> bool:
+        if statement not in self._failed:
+            return False
+        missing = re.match(r"NameError: name '(\w+)'", self._failed[statement].detail)
+        is_superseded = not effects_of(statement.node).binds.isdisjoint(namespace)
+        return bool(missing and missing[1] in namespace and not is_superseded)
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
@@ -101,6 +163,7 @@ class Importer:
                 vars(folder)["__getattr__"] = self._import
                 return folder
             level = 0
+        name = _THROUGH_IPYNB.sub("", name)
         top = name.partition(".")[0]
         if not level and top in self.order.refused:
             raise RefusedImport(f"{top} is a ready-made learner, which this course does not allow")
@@ -134,6 +197,16 @@ class Importer:
         both = ModuleType(library.__name__)
         vars(both)["__getattr__"] = attribute
         return both
+
+
+def _display(*_: Any, **__: Any) -> None:
+    """A notebook shows things with this. Here nobody is looking."""
+
+
+def _postpones_annotations(statement: Statement) -> bool:
+    node = statement.node
+    is_future = isinstance(node, ast.ImportFrom) and node.module == "__future__"
+    return is_future and "annotations" in effects_of(node).binds
 
 
 def _is_library(name: str) -> bool:

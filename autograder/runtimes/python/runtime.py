@@ -3,16 +3,21 @@
 import marshal
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
+from pathlib import PurePosixPath
 
 from autograder.bundle.bundle import Bundle
+from autograder.bundle.case_store import handout_files_for
 from autograder.bundle.imports import provided_modules
 from autograder.errors import StaffError, UploadError
-from autograder.files import digest
+from autograder.files import Files, digest, digest_of_files
 from autograder.runtimes.missing_library import unless_a_library_is_missing
+from autograder.runtimes.python.data_files import Mentions, readable_entries
 from autograder.runtimes.python.finder import Finder
 from autograder.runtimes.python.order import Calls
+from autograder.runtimes.python.plan import MOST_ABANDONED
 from autograder.runtimes.python.source_file import SourceFile, is_source
 from autograder.runtimes.seam import Program
 from autograder.sandbox.host import Sandbox
@@ -22,13 +27,27 @@ from autograder.sandbox.protocol import PRINTED_BYTES, Fault, Invocation, Kind, 
 from autograder.sandbox.watch import Allowance
 from autograder.upload.unpack import Entry
 
+_MAY_HAVE_MAGICS = re.compile(r"(?m)^\s*(\w+ *= *)?[%!]")
+_STOPS_AN_IMPORT = (
+    Kind.CPU,
+    Kind.WALL,
+    Kind.MEMORY,
+    Kind.OUTPUT,
+    Kind.EXIT,
+    Kind.CRASH,
+    Kind.PROCESSES,
+)
+
 
 class PythonRuntime:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
 
-    def reads(self, entry: Entry) -> bool:
-        return is_source(entry)
+    def code_among(self, entries: list[Entry]) -> list[Entry]:
+        return list(filter(is_source, entries))
+
+    def data_among(self, entries: list[Entry]) -> list[Entry]:
+        return readable_entries(entries)
 
     def warm_up(self, problem: str, sandbox: Sandbox) -> None:
         sandbox.warm_up(self._provided[problem].stages([]))
@@ -38,11 +57,13 @@ class PythonRuntime:
     ) -> Mapping[str, Program | str]:
         provided = {name for each in self._provided.values() for name in each.modules}
         finder = Finder(entries, self._bundle.course, provided)
+        data_entries = self.data_among(entries)
         programs: dict[str, Program | str] = {}
         for problem, wanted in functions.items():
             try:
                 files = finder.files_for(problem, wanted, self._bundle.stub(problem))
-                programs[problem] = PythonProgram(files, self._provided[problem])
+                data = _data_for(files, data_entries, finder.written, self._provided[problem])
+                programs[problem] = PythonProgram(files, data, wanted, self._provided[problem])
             except UploadError as error:
                 programs[problem] = str(error)
         return programs
@@ -65,51 +86,81 @@ class Provided:
         self.digest = digest(settings, *self.sources, *self.sources.values())
 
     def stages(self, student_code: list[str]) -> Stages:
+        code = "\n".join(student_code)
+        extra = ["matplotlib.pyplot", "matplotlib.pylab"] if "pylab" in code else []
+        if _MAY_HAVE_MAGICS.search(code):
+            extra.append("IPython.core.inputtransformer2")
         # The course's own modules put an import inside a function when few calls need it.
         top_levels = (re.sub(r"(?m)^ .*", "", source) for source in self.sources.values())
-        return stages_for(Calls.guest, top_levels, student_code)
+        return stages_for(Calls.guest, top_levels, student_code, extra)
+
+    @cached_property
+    def handout_files(self) -> Mapping[str, bytes]:
+        return handout_files_for(self.bundle, self.problem)
 
     def compiled(self) -> dict[str, bytes]:
         return {name: _compiled(name, source) for name, source in self.sources.items()}
 
 
 class PythonProgram:
-    def __init__(self, files: dict[str, SourceFile], provided: Provided) -> None:
+    def __init__(
+        self,
+        files: dict[str, SourceFile],
+        data: Files,
+        functions: Sequence[str],
+        provided: Provided,
+    ) -> None:
         self.files, self.provided = files, provided
+        self._data, self._functions = data, list(functions)
+        self._abandoned: list[Fault] = []
         path, main = next(iter(files.items()))
-        self.file_name = main.path.name
-        self.notes = [] if self.file_name == path else [f"{main.path} was graded as {path}."]
-        self.source = digest(*(digest(name, *file.cells) for name, file in files.items()))
-        self.digest = digest(provided.digest, self.source)
-        self.naming = digest(self.source, *(str(file.path) for file in files.values()))
+        self.file_name = main.entry.path.name
+        self.notes = [] if self.file_name == path else [f"{main.entry.path} was graded as {path}."]
+        code = (
+            digest(name, str(file.path), str(file.entry.path), *file.cells)
+            for name, file in files.items()
+        )
+        self.source = digest(*code, digest_of_files(data))
+        self.digest = digest(provided.digest, self.source, *self._functions)
 
     @property
     def is_heavy(self) -> bool:
         return are_heavy(self._stages)
 
-    def run(self, calls: list[Invocation], sandbox: Sandbox, allowance: Allowance) -> list[Output]:
-        bundle = self.provided.bundle
-        order = Calls(
-            limits=bundle.course.limits,
+    def order(self, calls: list[Invocation]) -> Calls:
+        course = self.provided.bundle.course
+        return Calls(
+            limits=course.limits,
             module=self.provided.problem,
-            sources={path: file.cells for path, file in self.files.items()},
+            functions=self._functions,
+            sources={path: file.source() for path, file in self.files.items()},
             provided=self.provided.compiled(),
-            refused=bundle.course.refused_imports,
+            refused=course.refused_imports,
             calls=calls,
+            data=self._data,
+            abandoned=self._abandoned,
         )
-        imported, *outputs = sandbox.run(order, self._stages, allowance)
+
+    def run(self, calls: list[Invocation], sandbox: Sandbox, allowance: Allowance) -> list[Output]:
+        while True:
+            order = self.order(calls)
+            imported, *outputs = sandbox.run(order, self._stages, allowance)
+            stopped = imported.fault if imported.failed_by(*_STOPS_AN_IMPORT) else None
+            if not stopped or len(order.abandoned) == MOST_ABANDONED:
+                break
+            self._abandoned = [*order.abandoned, stopped]
         if imported.fault or not outputs:
             fault = imported.fault or Fault(Kind.EXIT, "it left no result")
-            outputs = [replace(imported, fault=replace(fault, importing=True))] * len(calls)
+            outputs = [replace(imported, fault=replace(fault, importing=True, cause=None))] * len(
+                calls
+            )
         else:
             outputs = [_after(imported, output) for output in _believed(outputs)]
-        return [unless_a_library_is_missing(output, bundle) for output in outputs]
+        return [unless_a_library_is_missing(output, self.provided.bundle) for output in outputs]
 
     def upload(self) -> dict[str, bytes]:
-        return {
-            path.removesuffix(".py") + ".ipynb" if file.is_notebook else path: file.entry.read()
-            for path, file in self.files.items()
-        }
+        own = {str(file.entry.path): file.entry.read() for file in self.files.values()}
+        return self._data | own
 
     def place(self, place: Place | None) -> str:
         file = self.files.get(place[0]) if place else None
@@ -132,7 +183,8 @@ class PythonProgram:
             )
         if fault.detail.startswith(("PermissionError", "FileNotFoundError")):
             return (
-                "Graded code gets its data as arguments, and has only its current folder for files."
+                "Graded code can read the files of your upload and of the handout, by a relative "
+                "path, and can write only in its current folder."
             )
         return ""
 
@@ -141,7 +193,32 @@ class PythonProgram:
         return self.provided.stages([file.text for file in self.files.values()])
 
 
+def _data_for(
+    files: dict[str, SourceFile],
+    entries: list[Entry],
+    written: list[SourceFile],
+    provided: Provided,
+) -> Files:
+    """By path in the upload. The handout's go beside the main file, where it has none."""
+    mentions = Mentions("\n".join(file.text for file in files.values()))
+    folder, data = next(iter(files.values())).path.parent, {}
+    for name, content in provided.handout_files.items() if mentions.include_any_data() else ():
+        path = PurePosixPath(name)
+        if mentions.include(path):
+            data[str(folder / path)] = data[str(folder / path.name)] = content
+    for entry in entries:
+        if mentions.include(entry.path):
+            with suppress(UploadError):  # if it is needed, the code will say that it is missing
+                data[str(entry.path)] = entry.read()
+    for file in written:
+        if mentions.include(file.path):
+            data[str(file.path)] = file.written_text().encode(errors="replace")
+    return data
+
+
 def _after(imported: Output, output: Output) -> Output:
+    if output.failed_by(*_STOPS_AN_IMPORT) and output.fault:  # it was importing a helper
+        output = replace(output, fault=replace(output.fault, cause=None))
     printed = (imported.printed + output.printed)[-PRINTED_BYTES:]
     return replace(output, skipped=imported.skipped, printed=printed)
 

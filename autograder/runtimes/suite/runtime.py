@@ -28,8 +28,11 @@ class SuiteRuntime:
         self.bundle, self.suite = bundle, Suite(bundle.files)
         self.digest = digest(digest_of_files(bundle.files), repr(bundle.course.limits))
 
-    def reads(self, entry: Entry) -> bool:
-        return True  # a test may open any file
+    def code_among(self, entries: list[Entry]) -> list[Entry]:
+        return entries  # a test may run any file
+
+    def data_among(self, entries: list[Entry]) -> list[Entry]:
+        return []
 
     def warm_up(self, problem: str, sandbox: Sandbox) -> None:
         sandbox.warm_up(self.stages({}))
@@ -60,7 +63,7 @@ class SuiteProgram:
 
     def __init__(self, runtime: SuiteRuntime, uploaded: Files) -> None:
         self.runtime, self.uploaded = runtime, uploaded
-        self.source = self.naming = digest_of_files(uploaded)
+        self.source = digest_of_files(uploaded)
         self.digest = digest(runtime.digest, self.source)
         self.notes: list[str] = []
 

@@ -5,6 +5,7 @@ import gc
 import os
 import resource
 import signal
+import time
 from contextlib import suppress
 
 from autograder.limits import MB, Limits
@@ -13,6 +14,7 @@ from autograder.sandbox.isolation import Confinement, linux
 
 _OPEN_FILES = 256
 _SMALL_GROWTH = 50 * MB  # a copy may come to double it
+_WORTH_KEEPING_SECONDS = 0.3  # work that took longer is not repeated for each call, however large
 
 
 class KernelLimits:
@@ -44,7 +46,8 @@ class KernelLimits:
 
     def is_cheap_to_copy(self) -> bool:
         threads, _, resident = self._usage()
-        return threads == 1 and resident - self._resident_at_first < _SMALL_GROWTH
+        is_small = resident - self._resident_at_first < _SMALL_GROWTH
+        return threads == 1 and (is_small or time.process_time() > _WORTH_KEEPING_SECONDS)
 
     def fork(self) -> int:
         # From now on only the copies answer the grader's signal, so that two dumps never mix.
