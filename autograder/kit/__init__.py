@@ -2,7 +2,7 @@
 
 from autograder.kit.answer import Answer
 from autograder.kit.cases import Call, Case, Source
-from autograder.kit.rubric import Failure, Figure, Gallery, Mistake, Rubric
+from autograder.kit.rubric import Failure, Figure, Gallery, Mismatch, Mistake, Rubric
 from autograder.kit.tolerance import Tolerance, distance
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Failure",
     "Figure",
     "Gallery",
+    "Mismatch",
     "Mistake",
     "Rubric",
     "Source",

@@ -6,25 +6,72 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
 
+import numpy as np
+
 from autograder.kit.cases import Case
 
 F = TypeVar("F", bound=Callable[..., Any])
 When = Callable[[Case], bool]
 Inputs = Literal["both", "visible", "concealed"]
 
+_FLOAT_DIGITS = 17  # enough to tell any two floats apart
+
+
+def mistake_id(key: str) -> str:
+    """Several forms of one mistake have the keys "id/form"."""
+    return key.partition("/")[0]
+
 
 class Failure(Exception):
     """Says what was measured and what was expected.
 
     `like` holds the ids of the known mistakes that would give this output; one is named if it
-    explains most of the check's failures. `credit` is the share of the points that is kept.
+    explains most of the check's failures. A key "id/form" stands for its id. `credit` is the share
+    of the points that is kept.
     """
 
     def __init__(self, message: str, like: str | Iterable[str] = (), credit: float = 0) -> None:
         super().__init__(message)
         if not 0 <= credit < 1:
             raise ValueError(f"credit must be at least 0 and under 1, not {credit}")
-        self.like, self.credit = [like] if isinstance(like, str) else list(like), credit
+        keys = [like] if isinstance(like, str) else like
+        self.like = [mistake_id(key) for key in keys]
+        self.credit = credit
+
+
+class Mismatch(Failure):
+    """The common failure: "Your `name` is `yours`; expected `expected`."
+
+    The values are numbers, strings or short sequences of them. Numbers get `digits` digits after
+    the point and its leading zeros, or more if the two would look the same.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        yours: Any,
+        expected: Any,
+        like: str | Iterable[str] = (),
+        credit: float = 0,
+        *,
+        digits: int = 4,
+    ) -> None:
+        for more in range(digits, _FLOAT_DIGITS + 1):
+            if _shown(yours, more) != _shown(expected, more):
+                digits = more
+                break
+        message = f"Your {name} is {_shown(yours, digits)}; expected {_shown(expected, digits)}."
+        super().__init__(message, like, credit)
+
+
+def _shown(value: Any, digits: int) -> str:
+    if isinstance(value, str | bool | np.bool_ | None):
+        return str(value)
+    if np.iterable(value):
+        return f"({', '.join(_shown(entry, digits) for entry in value)})"
+    if 1 <= abs(value) < 1e9:
+        return np.format_float_positional(float(value), digits, trim="-")
+    return f"{float(value) + 0:.{digits}g}"  # adding 0 turns -0 into 0
 
 
 class Mistake(NamedTuple):

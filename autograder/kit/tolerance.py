@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from autograder.kit.rubric import mistake_id
+
 
 @dataclass(frozen=True)
 class Tolerance:
@@ -29,8 +31,8 @@ class Tolerance:
 
         Several forms of one mistake have the keys "id/form".
         """
-        near = (name for name, slip in slips.items() if distance(value, slip, scale) <= self.limit)
-        return [name.partition("/")[0] for name in near]
+        near = (key for key, slip in slips.items() if distance(value, slip, scale) <= self.limit)
+        return [mistake_id(key) for key in near]
 
 
 def distance(value: Any, expected: Any, scale: float | None = None) -> float:

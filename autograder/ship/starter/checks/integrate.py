@@ -1,6 +1,6 @@
 """The rubric for integrate.py. Students get this file."""
 
-from autograder.kit import Answer, Case, Failure, Rubric, Tolerance, distance
+from autograder.kit import Answer, Case, Mismatch, Rubric, Tolerance, distance
 
 AREA = Tolerance("area, relative", 1e-6)
 
@@ -23,6 +23,4 @@ def area(case: Case, area: Answer) -> None:
     """
     given = area.number()
     if not AREA.allows(distance(given, case.area)):
-        raise Failure(
-            f"You return {given:.8g}; expected {case.area:.8g}.", AREA.matches(given, case.slips)
-        )
+        raise Mismatch("area", given, case.area, like=AREA.matches(given, case.slips))
