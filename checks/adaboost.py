@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.kit import Answer, Case, Failure, Figure, Mistake, Rubric, Tolerance
+from autograder.kit import Answer, Case, Failure, Figure, Mismatch, Mistake, Rubric, Tolerance
 from checks.stumps import labelling_key, labellings, splits
 
 WEIGHT = Tolerance("alpha of a round", 1e-3)
@@ -75,7 +75,7 @@ def every_split(case: Case, stumps: Answer) -> None:
     Along each dimension, one threshold must fall between each two neighbouring values.
     """
     table = read_stumps(stumps, case.X)
-    found = {split[:2] for split in splits(table, case.X)}
+    found = {(dim, count) for dim, count, _ in splits(table, case.X)}
     missing = sorted(set(map(tuple, case.splits.tolist())) - found)
     if missing:
         dim, count = missing[0]
@@ -99,25 +99,18 @@ def both_polarities(case: Case, stumps: Answer) -> None:
     if not found:
         raise Failure("None of your stumps divides the rows; expected one for each split.")
     if single:
-        raise Failure(
-            f"{len(single)} of your splits come in one polarity only; expected both for each.",
-            ["one_polarity"] * (len(single) == len(found)),
-        )
+        message = f"{len(single)} of your splits come in one polarity only; expected both for each."
+        raise Failure(message, ["one_polarity"] if len(single) == len(found) else [])
 
 
 @rubric.check(points=1.5)
 def rounds(case: Case, boosted: Answer) -> None:
     """adaboost returns T rounds, with finite alphas"""
     run = Run.of(case, boosted)
-    boosted.items()[0].vector()
-    if len(run.alphas) != case.T:
-        stopped = np.flatnonzero(run.training_errors() == 0).tolist() == [len(run.alphas) - 1]
-        like = {
-            "rounds_ignored": len(run.alphas) == 50 and not stopped,
-            "rounds_off_by_one": abs(len(run.alphas) - case.T) == 1 and not stopped,
-            "stops_early": len(run.alphas) < case.T and stopped,
-        }
-        raise Failure(f"You return {len(run.alphas)} rounds; expected {case.T}.", _true(like))
+    alphas, _ = boosted.items(2)
+    count = len(alphas.vector())  # which refuses NaN and infinity
+    if count != case.T:
+        raise Failure(f"You return {count} rounds; expected {case.T}.", _why_not_all_rounds(run))
 
 
 @rubric.check(points=5.5)
@@ -155,11 +148,13 @@ def weights(case: Case, boosted: Answer) -> None:
     t, state = run.follow(case.states, judged=True)
     if state is None:
         return run.require_all_rounds()
-    if move := state["moves"].get(run.keys[t]):
-        message = f"In round {t + 1} your alpha is {run.alphas[t]:.6g}; expected {move[0]:.6g}."
-    else:
+    like = run.diagnosis(t, state)
+    credit = t / case.T / 2
+    if run.keys[t] not in state["moves"]:
         message = f"Your alphas are right for {t} of {case.T} rounds, up to the first wrong stump."
-    raise Failure(message, run.diagnosis(t, state), credit=t / case.T / 2)
+        raise Failure(message, like, credit)
+    expected, _ = state["moves"][run.keys[t]]
+    raise Mismatch(f"alpha in round {t + 1}", run.alphas[t], expected, like, credit)
 
 
 @rubric.check(points=2)
@@ -170,11 +165,13 @@ def error_bound(case: Case, boosted: Answer) -> None:
     """
     run = Run.of(case, boosted)
     errors = run.training_errors()[: len(case.bounds)]
-    if (over := np.flatnonzero(errors > case.bounds[: len(errors)])).size:
+    is_over = errors > case.bounds[: len(errors)]
+    if is_over.any():
+        first = is_over.argmax()
         t, state = run.follow(case.states)
         raise Failure(
-            f"After round {over[0] + 1} your training error is {errors[over[0]]:.3g}; the bound is "
-            f"{case.bounds[over[0]]:.3g}.",
+            f"After round {first + 1} your training error is {errors[first]:.3g}; the bound is "
+            f"{case.bounds[first]:.3g}.",
             run.diagnosis(t, state) if state else (),
         )
     run.require_all_rounds()
@@ -209,24 +206,25 @@ def training_error(case: Case, boosted: Answer) -> Iterator[Figure]:
 
 @rubric.figures(when=lambda case: case.published)
 def test_labels(case: Case, labels: Answer) -> Iterator[Figure]:
-    counts = (np.sum(each[~case.tied] > 0) for each in (labels.vector(len(case.rows)), case.labels))
-    yield Figure("test points labelled +1", *map(str, counts))
+    yours = np.sum(labels.vector(len(case.rows))[~case.tied] > 0)
+    expected = np.sum(case.labels[~case.tied] > 0)
+    yield Figure("test points labelled +1", str(yours), str(expected))
 
 
 def read_stumps(stumps: Answer, X: np.ndarray) -> np.ndarray:
     table = stumps.matrix(columns=4, finite=False)  # an infinite threshold is a constant stump
-    dims, sides, d = table[:, 0], table[:, 2:], X.shape[1]
+    dims, thresholds, sides = table[:, 0], table[:, 1], table[:, 2:]
+    d = X.shape[1]
     if not (valid := np.isin(dims, np.arange(d))).all():
-        like = {
-            "dim_from_one": np.isin(dims, np.arange(1, d + 1)).all(),
-            "fields_out_of_order": np.isin(table[:, 1], np.arange(d)).all(),
-        }
-        raise Failure(f"A stump has dim {dims[~valid][0]:g}; expected 0 to {d - 1}.", _true(like))
+        like = []
+        if np.isin(dims, np.arange(1, d + 1)).all():
+            like.append("dim_from_one")
+        if np.isin(thresholds, np.arange(d)).all():
+            like.append("fields_out_of_order")
+        raise Failure(f"A stump has dim {dims[~valid][0]:g}; expected 0 to {d - 1}.", like)
     if not (valid := np.isin(sides, (-1, 1))).all():
-        like = {"zero_one_labels": np.isin(sides, (0, 1)).all()}
-        raise Failure(
-            f"A stump has the label {sides[~valid][0]:g}; expected -1 or +1.", _true(like)
-        )
+        like = ["zero_one_labels"] if np.isin(sides, (0, 1)).all() else []
+        raise Failure(f"A stump has the label {sides[~valid][0]:g}; expected -1 or +1.", like)
     return table
 
 
@@ -246,7 +244,8 @@ class Run:
         try:
             alphas = first.vector(finite=False)  # a mistake may overflow only in later rounds
         except Failure as failure:
-            failure.like = ["results_swapped"] * first.is_matrix(columns=4)
+            if first.is_matrix(columns=4):
+                failure.like = ["results_swapped"]
             raise
         stumps = read_stumps(second, case.X)
         if len(alphas) != len(stumps) or not len(alphas):
@@ -285,48 +284,81 @@ class Run:
 
     def diagnosis(self, t: int, state: Any) -> list[str]:
         """The known mistakes that would leave the right path here."""
-        case, move = self.case, state["moves"].get(self.keys[t])
+        move = state["moves"].get(self.keys[t])
         if move and t == 0:
-            if abs(self.alphas.sum() - 1) < 1e-9:
-                return ["alphas_normalised"]
-            if like := WEIGHT.matches(self.alphas[0] / move[0], _ALPHA_FACTORS):
+            expected, _ = move
+            if like := self._alpha_slips(expected):
                 return like
-            if WEIGHT.matches(self.alphas[0], case.guarded_alphas, scale=0.1):
-                return ["alpha_guard"]
-        walks = {name: self.follow(states) for name, states in case.mistaken_paths.items()}
-        if like := [n.partition("/")[0] for n, (far, off) in walks.items() if not off and far > t]:
+        if like := self._rule_slips(t):
             return like
-        dividing = self.stumps[: case.T][np.ptp(self.labels, axis=1) > 0]
-        signs = {
-            "one_polarity": len(set(dividing[:, 2])) == 1 and len(dividing) > 8,
-            "stump_not_reused": len(np.unique(self.stumps, axis=0)) == len(self.stumps)
-            and not set(state["moves"]).isdisjoint(self.keys[:t]),
-        }
-        return _true(signs) if not move and len(set(self.keys)) > 2 else []
+        return [] if move else self._choice_slips(t, state)
+
+    def _alpha_slips(self, expected: float) -> list[str]:
+        """What would give this first alpha in place of the `expected` one."""
+        if abs(self.alphas.sum() - 1) < 1e-9:
+            return ["alphas_normalised"]
+        if like := WEIGHT.matches(self.alphas[0] / expected, _ALPHA_FACTORS):
+            return like
+        if WEIGHT.matches(self.alphas[0], self.case.guarded_alphas, scale=0.1):
+            return ["alpha_guard"]
+        return []
+
+    def _rule_slips(self, t: int) -> list[str]:
+        """The mistaken algorithms whose paths the run stays on, beyond round t."""
+        like = []
+        for name, states in self.case.mistaken_paths.items():
+            reached, departure = self.follow(states)
+            if departure is None and reached > t:
+                like.append(name)
+        return like
+
+    def _choice_slips(self, t: int, state: Any) -> list[str]:
+        """What would keep the best stump of round t from being chosen."""
+        if len(set(self.keys)) <= 2:
+            return []
+        like = []
+        divides = np.ptp(self.labels, axis=1) > 0
+        _, _, lefts, _ = self.stumps[: self.case.T][divides].T
+        if len(set(lefts)) == 1 and len(lefts) > 8:
+            like.append("one_polarity")
+        best_was_used = not set(state["moves"]).isdisjoint(self.keys[:t])
+        if best_was_used and len(np.unique(self.stumps, axis=0)) == len(self.stumps):
+            like.append("stump_not_reused")
+        return like
+
+
+def _why_not_all_rounds(run: Run) -> list[str]:
+    count, T = len(run.alphas), run.case.T
+    flawless_rounds = np.flatnonzero(run.training_errors() == 0).tolist()
+    if flawless_rounds == [count - 1]:
+        return ["stops_early"] if count < T else []
+    like = []
+    if count == 50:
+        like.append("rounds_ignored")
+    if abs(count - T) == 1:
+        like.append("rounds_off_by_one")
+    return like
 
 
 def _why_missing(missing: list[tuple[int, int]], table: np.ndarray, case: Case) -> list[str]:
-    X, dims = case.X, set(table[:, 0])
-    counts = [case.splits[case.splits[:, 0] == dim, 1] for dim in range(X.shape[1])]
-    thresholds = [np.unique(table[table[:, 0] == dim, 1]) for dim in range(X.shape[1])]
+    X = case.X
+    dims, thresholds, _, _ = table.T
+    split_dims, split_counts = case.splits.T
     if len(table) and all(dim not in dims for dim, _ in missing):
-        return ["dimension_skipped"] * (len(X) > 2)
-    if all(count in counts[dim][[0, -1]] for dim, count in missing):
+        return ["dimension_skipped"] if len(X) > 2 else []
+    if all(count in split_counts[split_dims == dim][[0, -1]] for dim, count in missing):
         return ["end_split_missing"]
-    between_rows = ((X[:-1] + X[1:]) / 2).T
-    signs = {
-        "unsorted_values": all(
-            np.isin(t, b).all() for t, b in zip(thresholds, between_rows, strict=True)
-        ),
-        "threshold_grid": all(len(t) > 2 and _on_grid(t[np.isfinite(t)]) for t in thresholds),
-    }
-    return _true(signs)[:1] if len(table) else []
+    if not len(table):
+        return []
+    along = [np.unique(thresholds[dims == dim]) for dim in range(X.shape[1])]
+    between_rows = (X[:-1] + X[1:]) / 2
+    if all(np.isin(values, between_rows[:, dim]).all() for dim, values in enumerate(along)):
+        return ["unsorted_values"]
+    if all(len(values) > 2 and _on_grid(values[np.isfinite(values)]) for values in along):
+        return ["threshold_grid"]
+    return []
 
 
 def _on_grid(values: np.ndarray) -> bool:
     steps = np.diff(values)
     return bool(np.allclose(steps, steps[:1]) or np.allclose(values, values.round(2), 0, 1e-9))
-
-
-def _true(signs: dict[str, Any]) -> list[str]:
-    return [name for name, seen in signs.items() if seen]

@@ -9,7 +9,17 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import bdtr
 
-from autograder.kit import Answer, Case, Failure, Figure, Mistake, Rubric, Tolerance, distance
+from autograder.kit import (
+    Answer,
+    Case,
+    Failure,
+    Figure,
+    Mismatch,
+    Mistake,
+    Rubric,
+    Tolerance,
+    distance,
+)
 
 EXACT = Tolerance("estimates and predictions, relative", 1e-5)
 ODDS = Tolerance("1 / p-value of a count", 1e10)
@@ -146,9 +156,7 @@ def require_equal(
         raise Failure(f"Your {name} has length {len(value)}; expected {len(expected)}.", like)
     if not EXACT.allows(distance(value, expected)):
         j = np.abs(value - expected).argmax()
-        raise Failure(
-            f"Your {name} at test point {j} is {value[j]:.6g}; expected {expected[j]:.6g}.", like
-        )
+        raise Mismatch(f"{name} at test point {j}", value[j], expected[j], like)
 
 
 def unfairness(case: Case, samples: Answer) -> Failure | None:

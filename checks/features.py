@@ -139,7 +139,7 @@ def flaws(case: Case, features: np.ndarray) -> Iterator[str]:
         yield "linear"
     for name, (rows, twins) in case.twins.items():
         if np.allclose(features[rows], features[twins], rtol=ALIKE.limit, atol=0):
-            yield name.partition("/")[0]
+            yield name
     if on_line and is_single:
         steps = np.diff(features[case.X[:, 0].argsort(), 0])
         turns = np.count_nonzero(np.diff(np.sign(steps[steps != 0])))
@@ -164,8 +164,8 @@ def kernel_slips(X: np.ndarray, features: np.ndarray, yours: np.ndarray) -> list
         **{f"kernel_term_missing/{k}": np.outer(f, f) for k, f in enumerate(features.T[:2])},
         **{f"kernel_of_inputs/{c}, {d}": (c + dots) ** d for c in (0, 1) for d in (1, 2, 3, 4)},
         "kernel_cross_terms": np.outer(sums, sums),
-        "kernel_one_argument/x": right.diagonal()[:, None] + 0 * right,
-        "kernel_one_argument/z": right.diagonal() + 0 * right,
+        "kernel_one_argument/x": np.broadcast_to(right.diagonal()[:, None], right.shape),
+        "kernel_one_argument/z": np.broadcast_to(right.diagonal(), right.shape),
     }
     # A slip that is small beside the largest value would match any nearly right kernel.
     slips = {name: slip for name, slip in slips.items() if distance(slip, right) > KERNEL.limit}

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from autograder.kit import Answer, Case, Failure, Figure, Mistake, Rubric, Tolerance
+from autograder.kit import Answer, Case, Failure, Figure, Mismatch, Mistake, Rubric, Tolerance
 
 EXCESS = Tolerance("training error, as a share of the way from the usual fits' to guessing", 0.25)
 SAME_WEIGHTS = Tolerance("likeness to another learner's weights", 1e-3)
@@ -114,13 +114,15 @@ def logistic(case: Case, fitted: Answer) -> None:
     labels, worst = predict(weights, case.X), case.worst_training_error
     error = np.mean(labels != case.y)
     if not EXCESS.allows(max(error - worst, 0) / (0.5 - worst)):
-        signs = {"weights_reversed": error > 0.7, "one_class": abs(labels.mean()) > 0.8}
-        raise Failure(
-            f"Your training error is {error:.3f}; the usual fits get at most {worst:.3f}.",
-            [name for name, seen in signs.items() if seen],
-        )
+        like = []
+        if error > 0.7:
+            like.append("weights_reversed")
+        if abs(labels.mean()) > 0.8:
+            like.append("one_class")
+        message = f"Your training error is {error:.3f}; the usual fits get at most {worst:.3f}."
+        raise Failure(message, like)
     # A penalty never favours other weights over 0, so their likelihood must make up for it.
-    likelihood = -np.logaddexp(0, -case.y * (case.X @ weights[:-1] + weights[-1])).sum()
+    likelihood = -np.logaddexp(0, -case.y * logits(weights, case.X)).sum()
     if likelihood <= (at_zero := -len(case.y) * np.log(2)):
         raise Failure(
             f"Your log-likelihood is {likelihood:.4g}; expected more than the {at_zero:.4g} that "
@@ -170,13 +172,18 @@ def require_error(case: Case, errors: Answer, name: str) -> None:
     fewest, most = case.intervals[name]
     if not fewest <= round(error * rows) <= most:
         slips = case.slips[name].items()
-        like = [slip.partition("/")[0] for slip, value in slips if abs(error - value) * rows < 0.5]
-        raise Failure(f"Your test error is {error:.4g}; expected {case.errors[name]:.4g}.", like)
+        like = [slip for slip, value in slips if abs(error - value) * rows < 0.5]
+        raise Mismatch("test error", error, case.errors[name], like)
 
 
 def read_weights(case: Case, fitted: Answer) -> np.ndarray:
     return np.r_[fitted["w"].vector(case.X.shape[1]), fitted["w0"].number()]
 
 
+def logits(weights: np.ndarray, X: np.ndarray) -> np.ndarray:
+    w, w0 = weights[:-1], weights[-1]
+    return X @ w + w0
+
+
 def predict(weights: np.ndarray, X: np.ndarray) -> np.ndarray:
-    return np.where(X @ weights[:-1] + weights[-1] > 0, 1, -1)
+    return np.where(logits(weights, X) > 0, 1, -1)

@@ -6,7 +6,7 @@ the right values but does not come from the rules earns nothing.
 
 import numpy as np
 
-from autograder.kit import Answer, Case, Failure, Mistake, Rubric, Tolerance, distance
+from autograder.kit import Answer, Case, Failure, Mismatch, Mistake, Rubric, Tolerance, distance
 
 VALUES = Tolerance("kernel values, relative", 1e-3)
 
@@ -53,7 +53,7 @@ def product(case: Case, features: Answer) -> None:
     if any(len(row) != len(first) for row in others):
         raise Failure("Your feature vectors differ in length from point to point; expected one.")
     rows = np.array([first, *others])
-    require_values(case, rows @ rows.T, "the inner product of your features")
+    require_values(case, rows @ rows.T, "features' inner product")
 
 
 @rubric.check(points=5)
@@ -67,7 +67,7 @@ def cubic(case: Case, steps: Answer) -> None:
         matrices.append(apply_rule(case, step, matrices))
     if not matrices:
         raise steps.malformed("a kernel")
-    require_values(case, matrices[-1], "your kernel")
+    require_values(case, matrices[-1], "kernel")
 
 
 def flat(features: Answer) -> np.ndarray:
@@ -109,8 +109,5 @@ def factors(case: Case, f: Answer) -> np.ndarray:
 def require_values(case: Case, values: np.ndarray, what: str) -> None:
     if not VALUES.allows(distance(values, case.expected)):
         i, j = np.unravel_index(np.abs(values - case.expected).argmax(), values.shape)
-        raise Failure(
-            f"For points {i} and {j}, {what} is {values[i, j]:.5g}; "
-            f"expected {case.expected[i, j]:.5g}.",
-            VALUES.matches(values, case.slips),
-        )
+        like = VALUES.matches(values, case.slips)
+        raise Mismatch(f"{what} at points {i} and {j}", values[i, j], case.expected[i, j], like)

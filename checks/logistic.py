@@ -8,7 +8,17 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from autograder.kit import Answer, Case, Failure, Figure, Mistake, Rubric, Tolerance, distance
+from autograder.kit import (
+    Answer,
+    Case,
+    Failure,
+    Figure,
+    Mismatch,
+    Mistake,
+    Rubric,
+    Tolerance,
+    distance,
+)
 
 VALUE = Tolerance("log-likelihood and gradient, relative", 1e-4)
 SHORTFALL = Tolerance("estimated shortfall in log-likelihood", 0.3)
@@ -197,9 +207,8 @@ def read_fit(case: Case, fitted: Answer) -> np.ndarray:
 
 def require_value(case: Case, name: str, value: np.ndarray) -> None:
     if not VALUE.allows(distance(value, case.expected[name])):
-        raise Failure(
-            difference(case, value, case.expected[name]), ALIKE.matches(value, case.slips[name])
-        )
+        like = ALIKE.matches(value, case.slips[name])
+        raise worst_mismatch(case, value, case.expected[name], like)
 
 
 def require_stable(case: Case, name: str, read: Reader, small: Answer, large: Answer) -> None:
@@ -208,16 +217,16 @@ def require_stable(case: Case, name: str, read: Reader, small: Answer, large: An
     if not VALUE.allows(distance(value, expected)):
         usual = read(case, small)
         is_right = distance(usual, case.expected[name]) <= VALUE.limit
-        raise Failure(
-            difference(case, value, expected),
-            "unstable" if is_right else ALIKE.matches(usual, case.slips[name]),
-        )
+        like = ["unstable"] if is_right else ALIKE.matches(usual, case.slips[name])
+        raise worst_mismatch(case, value, expected, like)
 
 
-def difference(case: Case, value: np.ndarray, expected: np.ndarray) -> str:
+def worst_mismatch(
+    case: Case, value: np.ndarray, expected: np.ndarray, like: list[str]
+) -> Mismatch:
     worst = int(np.abs(value - expected).argmax())  # NaN counts as the largest
     what = "log-likelihood" if len(value) == 1 else f"derivative by {case.names[worst]}"
-    return f"Your {what} is {value[worst]:.6g}; expected {expected[worst]:.6g}."
+    return Mismatch(what, value[worst], expected[worst], like)
 
 
 def require_maximum(

@@ -3,11 +3,9 @@
 Parts a to c have fixed answers, so their points and their key are on a concealed case alone.
 """
 
-from collections.abc import Iterable
-
 import numpy as np
 
-from autograder.kit import Answer, Case, Failure, Mistake, Rubric, Tolerance, distance
+from autograder.kit import Answer, Case, Failure, Mismatch, Mistake, Rubric, Tolerance, distance
 
 DIRECTION = Tolerance("direction, over its largest entry", 2e-2)
 MARGIN = Tolerance("margin, as the log of a ratio", 3e-2)
@@ -51,10 +49,8 @@ def direction(case: Case, direction: Answer) -> None:
     """
     yours = read_direction(direction)
     if not DIRECTION.allows(distance(yours, case.direction)):
-        raise Failure(
-            f"Your vector points along {shown(yours)}; expected {shown(case.direction)}.",
-            DIRECTION.matches(yours, case.direction_slips),
-        )
+        like = DIRECTION.matches(yours, case.direction_slips)
+        raise Mismatch("direction", yours, case.direction, like)
 
 
 @rubric.check(points=0, inputs="visible")
@@ -71,9 +67,10 @@ def margin(case: Case, margin: Answer) -> None:
     """
     yours = margin.number()
     if not MARGIN.allows(np.abs(np.log(yours / case.margins)).min()):
+        to_boundary, between_classes = case.margins
         raise Failure(
-            f"Your margin is {yours:.4g}; expected {case.margins[0]:.4g} to the boundary, "
-            f"or {case.margins[1]:.4g} between the classes.",
+            f"Your margin is {yours:.4g}; expected {to_boundary:.4g} to the boundary, "
+            f"or {between_classes:.4g} between the classes.",
             MARGIN.matches(yours, case.margin_slips),
         )
 
@@ -95,7 +92,7 @@ def w(case: Case, solution: Answer) -> None:
     if not WEIGHTS.allows(distance(yours, case.w)):
         slips = case.direction_slips | {"wrong_length": case.direction}
         like = DIRECTION.matches(yours / np.abs(yours).max(), slips)
-        raise Failure(f"Your w is {shown(yours)}; expected {shown(case.w)}.", like)
+        raise Mismatch("w", yours, case.w, like)
 
 
 @rubric.check(points=2, inputs="concealed")
@@ -107,7 +104,7 @@ def w0(case: Case, solution: Answer) -> None:
     yours = solution["w0"].number()
     if not WEIGHTS.allows(distance(yours, case.w0)):
         like = WEIGHTS.matches(yours, case.w0_slips)
-        raise Failure(f"Your w0 is {yours:.4g}; expected {case.w0:.4g}.", like)
+        raise Mismatch("w0", yours, case.w0, like)
 
 
 @rubric.check(points=2.5)
@@ -119,7 +116,7 @@ def discriminant(case: Case, value: Answer) -> None:
     yours = value.number()
     if not VALUE.allows(distance(yours, case.value, case.size)):
         like = VALUE.matches(yours, case.slips, case.size)
-        raise Failure(f"Your discriminant is {yours:.5g}; expected {case.value:.5g}.", like)
+        raise Mismatch("discriminant", yours, case.value, like)
 
 
 def read_direction(direction: Answer) -> np.ndarray:
@@ -127,7 +124,3 @@ def read_direction(direction: Answer) -> np.ndarray:
     if not vector.any():
         raise Failure("Your vector is zero; expected one that has a direction.")
     return vector / np.abs(vector).max()
-
-
-def shown(vector: Iterable[float]) -> str:
-    return f"({', '.join(f'{entry + 0:.4g}' for entry in vector)})"

@@ -9,7 +9,17 @@ from contextlib import suppress
 
 import numpy as np
 
-from autograder.kit import Answer, Case, Failure, Figure, Mistake, Rubric, Tolerance, distance
+from autograder.kit import (
+    Answer,
+    Case,
+    Failure,
+    Figure,
+    Mismatch,
+    Mistake,
+    Rubric,
+    Tolerance,
+    distance,
+)
 from checks.optimality import (
     CONSTRAINT,
     distance_from_margin,
@@ -96,7 +106,8 @@ def objective(case: Case, trained: Answer) -> None:
     """
     alpha = read_alpha(case, trained)
     require_no_ridge(margins(case, alpha), alpha, case.y, 1 / len(alpha))
-    value, like = objective_of(case, alpha), alpha_slips(case, alpha)
+    value = objective_of(case, alpha)
+    like = alpha_slips(case, alpha)
     if not OBJECTIVE.allows(value / case.optimum - 1):
         raise Failure(
             f"Your alpha has objective {value:.5g}; the optimum is {case.optimum:.5g}.", like
@@ -168,7 +179,8 @@ def nu_bounds(case: Case, trained: Answer) -> None:
     """
     alpha = read_alpha(case, trained)
     wrong = errors(case.expansion, case.y, alpha, case.w0)
-    support, middle = np.sum(alpha * len(alpha) > 1e-4), case.nu * len(alpha)
+    support = np.sum(alpha * len(alpha) > 1e-4)
+    middle = case.nu * len(alpha)
     if not wrong - 1e-9 <= middle <= support + 1e-9:
         raise Failure(
             f"You have {wrong} training errors and {support} support vectors; expected "
@@ -226,22 +238,23 @@ def alpha_slips(case: Case, alpha: np.ndarray) -> list[str]:
 
 def require_offset(case: Case, trained: Answer, name: str) -> None:
     """Right if it is the optimal one, or if with the other it fits the student's own alpha."""
-    alpha, value = read_alpha(case, trained), trained[name].number()
+    alpha = read_alpha(case, trained)
+    upper = 1 / len(alpha)
+    value = trained[name].number()
     error = abs(value - case.known[name]) / case.rho
     inexact: list[str] = []
     with suppress(Failure):  # if the other cannot be read, its own check says so
         w0, rho = trained["w0"].number(), trained["rho"].number()
         offsets = (case.y * (w0 + case.expansion @ alpha) - rho) / case.rho
         classes = [case.y == label for label in (-1, 1)]
-        error = min(
-            error, distance_from_margin(offsets, alpha, 1 / len(alpha), classes, not case.published)
-        )
+        vetted = not case.published
+        error = min(error, distance_from_margin(offsets, alpha, upper, classes, vetted))
         if error > OFFSET.limit:
-            inexact = tolerance_slips(offsets, alpha, 1 / len(alpha), classes)
+            inexact = tolerance_slips(offsets, alpha, upper, classes)
     if not OFFSET.allows(error):
-        raise Failure(
-            f"Your {name} is {value:.5g}; expected {case.known[name]:.5g}.",
+        like = (
             alpha_slips(case, alpha)
             or ALIKE.matches(value, case.offset_slips[name], case.rho)
-            or inexact,
+            or inexact
         )
+        raise Mismatch(name, value, case.known[name], like, digits=5)

@@ -21,10 +21,8 @@ def require_box_and_balance(
     if not CONSTRAINT.allows(min(alpha.min(), 0) / upper):
         raise Failure(f"Your smallest alpha is {alpha.min():.4g}; expected at least 0.", like)
     if not CONSTRAINT.allows(max(alpha.max() / upper - 1, 0)):
-        message = (
-            f"Your largest alpha is {alpha.max():.4g}; expected at most {upper_name} = {upper:.4g}."
-        )
-        raise Failure(message, like)
+        limit = f"{upper_name} = {upper:.4g}"
+        raise Failure(f"Your largest alpha is {alpha.max():.4g}; expected at most {limit}.", like)
     if not CONSTRAINT.allows(alpha @ y / max(alpha.sum(), upper)):
         totals = " and ".join(f"{alpha[y == label].sum():.4g}" for label in (1, -1))
         raise Failure(f"Your alphas sum to {totals} in the two classes; expected equal sums.", like)
@@ -41,8 +39,9 @@ def require_no_ridge(margins: np.ndarray, alpha: np.ndarray, y: np.ndarray, uppe
     terms = np.c_[alpha, y > 0, y < 0][free]
     fit = np.linalg.lstsq(terms, margins[free], rcond=None)[0]
     unexplained = np.std(margins[free] - terms @ fit)
-    if unexplained < -0.02 * fit[0] * np.std(alpha[free]) and not RIDGE.allows(fit[0]):
-        message = f"Your alpha solves the problem with {-fit[0]:.2g} added to the diagonal of H."
+    ridge = -fit[0]
+    if unexplained < 0.02 * ridge * np.std(alpha[free]) and not RIDGE.allows(ridge):
+        message = f"Your alpha solves the problem with {ridge:.2g} added to the diagonal of H."
         raise Failure(message, "large_ridge")
 
 
@@ -85,14 +84,13 @@ def tolerance_slips(
     offsets: np.ndarray, alpha: np.ndarray, upper: float, groups: Sequence[np.ndarray]
 ) -> list[str]:
     exact = (alpha > 0, (alpha > 0) & (alpha < upper))
-    return ["no_alpha_tolerance"] * any(comes_from(rows, offsets, groups) for rows in exact)
+    if any(comes_from(rows, offsets, groups) for rows in exact):
+        return ["no_alpha_tolerance"]
+    return []
 
 
 def require_between(count: int, interval: tuple[int, int], what: str, like: list[str]) -> None:
-    if not interval[0] <= count <= interval[1]:
-        raise Failure(f"You get {count} {what}; right solutions get {span(interval)}.", like)
-
-
-def span(interval: tuple[int, int]) -> str:
-    low, high = interval
-    return str(low) if low == high else f"{low} to {high}"
+    fewest, most = interval
+    if not fewest <= count <= most:
+        expected = str(fewest) if fewest == most else f"{fewest} to {most}"
+        raise Failure(f"You get {count} {what}; right solutions get {expected}.", like)

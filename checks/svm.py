@@ -4,7 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from autograder.kit import Answer, Case, Failure, Figure, Mistake, Rubric, Tolerance, distance
+from autograder.kit import (
+    Answer,
+    Case,
+    Failure,
+    Figure,
+    Mismatch,
+    Mistake,
+    Rubric,
+    Tolerance,
+    distance,
+)
 from checks.optimality import (
     distance_from_margin,
     require_between,
@@ -116,7 +126,8 @@ def primal_feasible(case: Case, primal: Answer) -> None:
     It should be equation 6 at your beta and beta0, with the slacks that the constraints demand.
     """
     beta, beta0 = read_classifier(case, primal)
-    reported, (norm, slack) = primal["objective"].number(), primal_terms(case, beta, beta0)
+    reported = primal["objective"].number()
+    norm, slack = primal_terms(case, beta, beta0)
     if not beta.any():
         raise Failure("Your beta is all zeros, so there is no solution to check.")
     if not REPORTED.allows(reported / (norm + slack) - 1):
@@ -139,8 +150,7 @@ def primal_beta0(case: Case, primal: Answer) -> None:
     """
     beta0 = primal["beta0"].number()
     if not BETA0.allows(beta0 - case.beta0):
-        message = f"Your beta0 is {beta0:.4f}; expected {case.beta0:.4f}."
-        raise Failure(message, primal_slips(case, primal))
+        raise Mismatch("beta0", beta0, case.beta0, like=primal_slips(case, primal))
 
 
 @rubric.check(points=2)
@@ -161,7 +171,8 @@ def dual_objective(case: Case, dual: Answer) -> None:
     """
     alpha = read_alpha(case, dual)
     require_no_ridge(margins(case, case.alpha_to_beta @ alpha, 0), alpha, case.y, case.C)
-    value, like = dual_value(case, alpha), dual_slips(case, alpha)
+    value = dual_value(case, alpha)
+    like = dual_slips(case, alpha)
     if not OBJECTIVE.allows(value / case.optimum - 1):
         raise Failure(
             f"Your alpha has objective {value:.6g}; the optimum is {case.optimum:.6g}.", like
@@ -179,9 +190,11 @@ def dual_reported(case: Case, dual: Answer) -> None:
     Either sign is fine.
     """
     alpha = read_alpha(case, dual)
-    reported, value = abs(dual["objective"].number()), abs(dual_value(case, alpha))
+    reported = abs(dual["objective"].number())
+    value = abs(dual_value(case, alpha))
     if not REPORTED.allows(reported / value - 1):
-        linear, quadratic = alpha.sum(), alpha.sum() - dual_value(case, alpha)
+        linear = alpha.sum()
+        quadratic = linear - dual_value(case, alpha)
         slips = {
             "objective_term_missing/quadratic": linear,
             "objective_term_missing/linear": quadratic,
@@ -199,7 +212,8 @@ def dual_beta(case: Case, dual: Answer) -> None:
 
     Use the expression for the weight vector that you derived in 5.1.
     """
-    alpha, beta = read_alpha(case, dual), dual["beta"].vector(len(case.beta))
+    alpha = read_alpha(case, dual)
+    beta = read_beta(case, dual)
     if not BETA.allows(error := beta_distance(beta, case.alpha_to_beta @ alpha)):
         raise Failure(
             f"Your beta is {error:.1%} away from the one that your alpha implies.",
@@ -213,21 +227,25 @@ def dual_beta0(case: Case, dual: Answer) -> None:
 
     Equation 9 holds only for a support vector with 0 < alpha < C, by more than rounding.
     """
-    alpha, beta0 = read_alpha(case, dual), dual["beta0"].number()
+    alpha = read_alpha(case, dual)
+    beta0 = dual["beta0"].number()
+    all_points = [np.ones(len(alpha), bool)]
+    vetted = not case.published
     # Judged by the student's own alpha, or own beta, so that a mistake there is not charged twice.
-    error, everyone = abs(beta0 - case.beta0), [case.y != 0]
-    for beta in (case.alpha_to_beta @ alpha, dual["beta"].vector(len(case.beta))):
-        offsets = case.y * (margins(case, beta, beta0) - 1)
-        error = min(
-            error, distance_from_margin(offsets, alpha, case.C, everyone, not case.published)
-        )
+    by_alpha = margin_offsets(case, case.alpha_to_beta @ alpha, beta0)
+    by_beta = margin_offsets(case, read_beta(case, dual), beta0)
+    error = min(
+        abs(beta0 - case.beta0),
+        distance_from_margin(by_alpha, alpha, case.C, all_points, vetted),
+        distance_from_margin(by_beta, alpha, case.C, all_points, vetted),
+    )
     if not BETA0.allows(error):
-        raise Failure(
-            f"Your beta0 is {beta0:.4f}; expected {case.beta0:.4f}.",
+        like = (
             dual_slips(case, alpha)
             or bias_slips(case, beta0)
-            or tolerance_slips(offsets, alpha, case.C, everyone),
+            or tolerance_slips(by_beta, alpha, case.C, all_points)
         )
+        raise Mismatch("beta0", beta0, case.beta0, like)
 
 
 @rubric.check(points=0.75)
@@ -236,7 +254,8 @@ def duality_gap(case: Case, primal: Answer, dual: Answer) -> None:
 
     They do when both solutions are optimal, so mend those first.
     """
-    upper = best_primal_value(case, *read_classifier(case, primal))
+    beta, beta0 = read_classifier(case, primal)
+    upper = best_primal_value(case, beta, beta0)
     lower = dual_value(case, read_alpha(case, dual))
     if not OBJECTIVE.allows((upper - lower) / case.optimum / 2):
         raise Failure(f"Your primal gives {upper:.6g} and your dual {lower:.6g}; expected no gap.")
@@ -248,11 +267,13 @@ def betas_agree(case: Case, primal: Answer, dual: Answer) -> None:
 
     Their scatter plot should be the diagonal, with a correlation of 1.
     """
-    first, second = (answer["beta"].vector(len(case.beta)) for answer in (primal, dual))
-    if not BETA.allows(beta_distance(first, second) / 2):
+    from_primal = read_beta(case, primal)
+    from_dual = read_beta(case, dual)
+    error = beta_distance(from_primal, from_dual)
+    if not BETA.allows(error / 2):  # each of the two may be off by the limit
         raise Failure(
-            f"Your two betas differ by {beta_distance(first, second):.1%}, with a correlation of "
-            f"{correlation(first, second):.4f}; expected them to be equal."
+            f"Your two betas differ by {error:.1%}, with a correlation of "
+            f"{correlation(from_primal, from_dual):.4f}; expected them to be equal."
         )
 
 
@@ -274,13 +295,14 @@ def dual_variables(case: Case, dual: Answer) -> None:
     This is complementary slackness, and holds at the optimum.
     """
     alpha = read_alpha(case, dual)
-    errors = np.where(case.surely_inside, case.C - alpha, alpha * case.surely_outside) / case.C
+    implied = np.where(case.surely_inside, case.C, 0)
+    is_judged = case.surely_inside | case.surely_outside
+    errors = np.where(is_judged, alpha - implied, 0) / case.C
     worst = int(np.abs(errors).argmax())
     if not SLACKNESS.allows(errors[worst]):
-        expected = case.C if case.surely_inside[worst] else 0
         raise Failure(
             f"Point {worst} has y f(x) = {margins(case, case.beta, case.beta0)[worst]:.3f} at the "
-            f"optimum, and your alpha for it is {alpha[worst]:.4g}; expected {expected:g}.",
+            f"optimum, and your alpha for it is {alpha[worst]:.4g}; expected {implied[worst]:g}.",
             dual_slips(case, alpha),
         )
 
@@ -357,12 +379,16 @@ def dual_figures(case: Case, dual: Answer) -> Iterator[Figure]:
 
 @rubric.figures(when=published)
 def agreement_figures(case: Case, primal: Answer, dual: Answer) -> Iterator[Figure]:
-    betas = (answer["beta"].vector(len(case.beta)) for answer in (primal, dual))
-    yield Figure("correlation of the two betas", f"{correlation(*betas):.6f}", "1.000000")
+    yours = correlation(read_beta(case, primal), read_beta(case, dual))
+    yield Figure("correlation of the two betas", f"{yours:.6f}", "1.000000")
+
+
+def read_beta(case: Case, answer: Answer) -> np.ndarray:
+    return answer["beta"].vector(len(case.beta))
 
 
 def read_classifier(case: Case, answer: Answer) -> tuple[np.ndarray, float]:
-    return answer["beta"].vector(len(case.beta)), answer["beta0"].number()
+    return read_beta(case, answer), answer["beta0"].number()
 
 
 def read_alpha(case: Case, dual: Answer) -> np.ndarray:
@@ -380,8 +406,15 @@ def margins(case: Case, beta: np.ndarray, beta0: float) -> np.ndarray:
     return case.signed_rows @ beta + case.y * beta0
 
 
+def margin_offsets(case: Case, beta: np.ndarray, beta0: float) -> np.ndarray:
+    """f(x) - y, which is 0 for a point on the margin."""
+    return case.y * (margins(case, beta, beta0) - 1)
+
+
 def primal_terms(case: Case, beta: np.ndarray, beta0: float) -> tuple[float, float]:
-    return beta @ beta / 2, case.C * np.maximum(0, 1 - margins(case, beta, beta0)).sum()
+    """The two terms of equation 6: that of beta's norm, and that of the slacks."""
+    slacks = np.maximum(0, 1 - margins(case, beta, beta0))
+    return beta @ beta / 2, case.C * slacks.sum()
 
 
 def best_primal_value(case: Case, beta: np.ndarray, beta0: float) -> float:
@@ -390,7 +423,8 @@ def best_primal_value(case: Case, beta: np.ndarray, beta0: float) -> float:
 
 
 def dual_value(case: Case, alpha: np.ndarray) -> float:
-    return alpha.sum() - np.sum((case.alpha_to_beta @ alpha) ** 2) / 2
+    beta = case.alpha_to_beta @ alpha
+    return alpha.sum() - beta @ beta / 2
 
 
 def beta_distance(beta: np.ndarray, expected: np.ndarray) -> float:
@@ -402,7 +436,8 @@ def correlation(first: np.ndarray, second: np.ndarray) -> float:
 
 
 def primal_slips(case: Case, primal: Answer) -> list[str]:
-    return ALIKE.matches(np.r_[read_classifier(case, primal)], case.primal_slips)
+    beta, beta0 = read_classifier(case, primal)
+    return ALIKE.matches(np.append(beta, beta0), case.primal_slips)
 
 
 def dual_slips(case: Case, alpha: np.ndarray) -> list[str]:
@@ -418,25 +453,23 @@ def bias_slips(case: Case, beta0: float) -> list[str]:
 
 def require_rate(rate: float, errors: int, rows: int, slips: dict[str, float]) -> None:
     if not RATE.allows(rate * rows - errors):
-        raise Failure(
-            f"You return {rate:.6g}; expected {errors / rows:.6g}, which is {errors} of {rows}.",
-            [name.partition("/")[0] for name, slip in slips.items() if distance(rate, slip) < 1e-6],
-        )
+        like = [name for name, slip in slips.items() if distance(rate, slip) < 1e-6]
+        expected = f"{errors / rows:.6g}, which is {errors} of {rows}"
+        raise Failure(f"You return {rate:.6g}; expected {expected}.", like)
 
 
 def require_rows(
     given: np.ndarray, what: str, must: np.ndarray, may: np.ndarray, slips: dict[str, np.ndarray]
 ) -> None:
-    missing, extra = np.setdiff1d(must, given), np.setdiff1d(given, may)
+    """The rows `given` include all that `must` be there, and none but those that `may`."""
+    missing = np.setdiff1d(must, given)
+    extra = np.setdiff1d(given, may)
     if missing.size or extra.size:
         example = f"{missing[0]} is missing" if missing.size else f"{extra[0]} does not belong"
-        optional = np.setdiff1d(may, must)
-        core = np.setdiff1d(given, optional)
+        optional = set(may) - set(must)
+        like = [
+            name for name, rows in slips.items() if set(rows) - optional == set(given) - optional
+        ]
         raise Failure(
-            f"You list {len(given)} points as {what}; expected {len(may)}. Row {example}.",
-            [
-                name.partition("/")[0]
-                for name, rows in slips.items()
-                if np.array_equal(core, np.setdiff1d(rows, optional))
-            ],
+            f"You list {len(given)} points as {what}; expected {len(may)}. Row {example}.", like
         )

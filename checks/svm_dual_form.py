@@ -10,7 +10,7 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.optimize import linprog
 
-from autograder.kit import Answer, Case, Failure, Mistake, Rubric, Tolerance, distance
+from autograder.kit import Answer, Case, Failure, Mismatch, Mistake, Rubric, Tolerance, distance
 
 OBJECTIVE = Tolerance("terms of the objective, relative", 1e-4)
 FEASIBLE = Tolerance("gap between the feasible sets, over C", 1e-3)
@@ -87,7 +87,7 @@ def linear_term(case: Case, qp: Answer) -> None:
     """
     slope = read_slope(case, qp)
     if not OBJECTIVE.allows(error := distance(unit(slope), unit(case.slope))):
-        slips = {"linear_sign": -unit(case.slope), "linear_term_missing": 0 * slope}
+        slips = {"linear_sign": -unit(case.slope), "linear_term_missing": np.zeros_like(slope)}
         raise Failure(
             f"Scaled to the same size, your linear term is {error:.2%} off the dual's; "
             "expected no difference.",
@@ -97,7 +97,7 @@ def linear_term(case: Case, qp: Answer) -> None:
         curvature = read_curvature(case, qp)
     except Failure:
         return  # a wrong H has its own check, and leaves nothing to weigh against
-    if distance(unit(curvature), unit(case.curvature)) > OBJECTIVE.limit:
+    if not is_multiple(curvature, case.curvature):
         return
     weight = size(slope) / size(case.slope) * size(case.curvature) / size(curvature)
     if not OBJECTIVE.allows(weight - 1):
@@ -141,8 +141,9 @@ def coupling(case: Case, qp: Answer) -> None:
 def read_curvature(case: Case, qp: Answer) -> np.ndarray:
     H = qp["H"].matrix()
     if H.shape != (case.n, case.n):
-        message = f"Your H is {H.shape[0]} x {H.shape[1]}; expected {case.n} x {case.n}."
-        raise Failure(message, "wrong_variables" if H.shape[0] == H.shape[1] > 1 else ())
+        rows, columns = H.shape
+        like = ["wrong_variables"] if rows == columns > 1 else []
+        raise Mismatch("H", f"{rows} x {columns}", f"{case.n} x {case.n}", like)
     return without_rounding(case.directions.T @ (H + H.T) @ case.directions / 2, H)
 
 
@@ -152,7 +153,9 @@ def read_slope(case: Case, qp: Answer) -> np.ndarray:
 
 
 def without_rounding(projected: np.ndarray, whole: np.ndarray) -> np.ndarray:
-    return projected * (size(projected) > 1e-12 * size(whole))
+    if size(projected) <= 1e-12 * size(whole):
+        return np.zeros_like(projected)
+    return projected
 
 
 def size(array: np.ndarray) -> float:
@@ -163,13 +166,20 @@ def unit(array: np.ndarray) -> np.ndarray:
     return array / (size(array) or 1)
 
 
+def is_multiple(yours: np.ndarray, right: np.ndarray) -> bool:
+    """By a positive factor."""
+    return distance(unit(yours), unit(right)) <= OBJECTIVE.limit
+
+
 def sign_slips(case: Case, qp: Answer) -> list[str]:
     try:
-        terms = (read_curvature(case, qp), case.curvature), (read_slope(case, qp), case.slope)
+        curvature = read_curvature(case, qp)
+        slope = read_slope(case, qp)
     except Failure:
         return []
-    negated = all(distance(-unit(yours), unit(right)) <= OBJECTIVE.limit for yours, right in terms)
-    return ["not_negated"] if negated else []
+    if is_multiple(-curvature, case.curvature) and is_multiple(-slope, case.slope):
+        return ["not_negated"]
+    return []
 
 
 def curvature_slips(case: Case, curvature: np.ndarray) -> list[str]:
@@ -192,7 +202,7 @@ def require_same_set(case: Case, yours: Constraints, like: list[str], of_bounds:
     """
     reach = yours.rows @ case.vertices.T
     excess = np.maximum(reach.max(axis=1) - yours.limits, 0)
-    own = excess * (yours.is_bound == of_bounds)
+    own = np.where(yours.is_bound == of_bounds, excess, 0)
     if not FEASIBLE.allows(own.max(initial=0)):
         alpha = listed(case, case.vertices[reach[own.argmax()].argmax()])
         raise Failure(f"Your constraints rule out alpha = {alpha}, which the dual allows.", like)

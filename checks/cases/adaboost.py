@@ -37,7 +37,8 @@ def cases(source: Source) -> Iterator[Case]:
         for n, d, T, step in ((24, 4, 12, 1.0), (36, 1, 20, 0.004), (60, 3, 64, 0.004)):
             n, T = n + int(rng.integers(8)), T + int(rng.integers(8))
             X, y = _points(rng, n, d, T, step)
-            title = f"{n} points in {d}-D{' with tied values' * (step == 1)}, T = {T}"
+            ties = " with tied values" if step == 1 else ""
+            title = f"{n} points in {d}-D{ties}, T = {T}"
             yield _case(title, X, y, T, _rows_to_label(rng, X, y, T), concealed)
 
 
@@ -126,7 +127,7 @@ def _slim(states: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 def _splits(X: np.ndarray) -> dict[str, Any]:
     found = splits(np.array(make_stumps(X)), X)
-    return {"X": X, "splits": np.array(sorted({split[:2] for split in found}))}
+    return {"X": X, "splits": np.array(sorted({(dim, count) for dim, count, _ in found}))}
 
 
 def _votes(alphas: np.ndarray, stumps: np.ndarray, rows: np.ndarray) -> dict[str, Any]:

@@ -64,7 +64,7 @@ def cases(source: Source) -> Iterator[Case]:
             ("Gaussian", Kgaussian, round(rng.uniform(1.5, 2.2), 1), 2, 1.5, (0.62, 0.68)),
         ):
             solved = _small_problem(rng, kernel, param, d, spread, round(rng.uniform(*nus), 2))
-            width = f" of width {param:g}" * (kernel is Kgaussian)
+            width = f" of width {param:g}" if kernel is Kgaussian else ""
             yield _case(
                 f"{len(solved.y)} points, {name}{width}, nu = {solved.nu:g}", solved, concealed
             )
@@ -198,7 +198,6 @@ def _mistaken_offsets(s: Solved) -> dict[str, dict[str, float]]:
         "offsets_swapped": (s.rho, s.w0),
     }
     return {
-        "w0": {name: pair[0] for name, pair in pairs.items()}
-        | {"w0_sign": -s.w0, "w0_left_out": 0},
-        "rho": {name: pair[1] for name, pair in pairs.items()} | {"rho_sign": -s.rho},
+        "w0": {name: w0 for name, (w0, _) in pairs.items()} | {"w0_sign": -s.w0, "w0_left_out": 0},
+        "rho": {name: rho for name, (_, rho) in pairs.items()} | {"rho_sign": -s.rho},
     }

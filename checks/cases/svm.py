@@ -186,24 +186,30 @@ def _mistaken_primals(signed: np.ndarray, y: np.ndarray, C: float) -> dict[str, 
 
     def solve(
         cost: float = C,
-        curvature: tuple[float, float, float] = (1, 0, 0),  # of beta, beta0 and the slacks
-        floor: tuple[float, float] = (-np.inf, -np.inf),  # under beta and beta0
-        bias: float = 1,
+        bias_curvature: float = 0,
+        slack_curvature: float = 0,
+        least_beta: float = -np.inf,
+        least_bias: float = -np.inf,
+        bias_factor: float = 1,
     ) -> np.ndarray:
-        H, f = np.diag(np.repeat(curvature, (d, 1, n))), np.repeat([0, cost], (d + 1, n))
-        A, lb = -np.c_[signed, bias * y, np.eye(n)], np.repeat([*floor, 0], (d, 1, n))
-        return quadprog(H, f, A, -np.ones(n), lb=lb)[0][: d + 1]
+        """The variables are beta, beta0 and the slacks; the last are not returned."""
+        H = np.diag(np.r_[np.ones(d), bias_curvature, np.full(n, slack_curvature)])
+        f = np.r_[np.zeros(d + 1), np.full(n, cost)]
+        A = -np.c_[signed, bias_factor * y, np.eye(n)]
+        lb = np.r_[np.full(d, least_beta), least_bias, np.zeros(n)]
+        solution, _ = quadprog(H, f, A, -np.ones(n), lb=lb)
+        return solution[: d + 1]
 
     return {
-        **{name: solve(cost) for name, cost in _mistaken_costs(C, n).items()},
-        "half_misplaced/doubled": solve(C / 2),
-        "half_misplaced/halved": solve(C * 2),
-        "bias_regularised": solve(curvature=(1, 1, 0)),
-        "bias_left_out": solve(curvature=(1, 1, 0), bias=0),
-        "weights_bounded": solve(floor=(0, 0)),
-        "bias_left_out/bounded": solve(floor=(-np.inf, 0)),
-        "squared_slack": solve(0, (1, 0, 2 * C)),
-        "squared_slack/halved": solve(0, (1, 0, C)),
+        **{name: solve(cost=cost) for name, cost in _mistaken_costs(C, n).items()},
+        "half_misplaced/doubled": solve(cost=C / 2),
+        "half_misplaced/halved": solve(cost=C * 2),
+        "bias_regularised": solve(bias_curvature=1),
+        "bias_left_out": solve(bias_curvature=1, bias_factor=0),
+        "weights_bounded": solve(least_beta=0, least_bias=0),
+        "bias_left_out/bounded": solve(least_bias=0),
+        "squared_slack": solve(cost=0, slack_curvature=2 * C),
+        "squared_slack/halved": solve(cost=0, slack_curvature=C),
     }
 
 
