@@ -101,12 +101,16 @@ def both_polarities(case: Case, stumps: Answer) -> None:
     if single:
         message = f"{len(single)} of your splits come in one polarity only; expected both for each."
         raise Failure(message, ["one_polarity"] if len(single) == len(found) else [])
+    # A fixed stump along each dimension is no hypothesis set, whatever its polarities.
+    count = len(found) // 2
+    if count <= case.X.shape[1] and count < len(case.splits):
+        raise Failure(f"Your stumps make {count} of the {len(case.splits)} splits; expected all.")
 
 
 @rubric.check(points=1.5)
 def rounds(case: Case, boosted: Answer) -> None:
     """adaboost returns T rounds, with finite alphas"""
-    run = Run.of(case, boosted)
+    run = read_run(case, boosted)
     alphas, _ = boosted.items(2)
     count = len(alphas.vector())  # which refuses NaN and infinity
     if count != case.T:
@@ -119,7 +123,7 @@ def stump_choice(case: Case, boosted: Answer) -> None:
 
     Up to that round you agree with the algorithm, so look at how you update D and pick the stump.
     """
-    run = Run.of(case, boosted)
+    run = read_run(case, boosted)
     t, state = run.follow(case.states)
     if state is None:
         return run.require_all_rounds()
@@ -144,7 +148,7 @@ def weights(case: Case, boosted: Answer) -> None:
 
     Compare that round's error under D, and the alpha that you get from it, with the handout.
     """
-    run = Run.of(case, boosted)
+    run = read_run(case, boosted)
     t, state = run.follow(case.states, judged=True)
     if state is None:
         return run.require_all_rounds()
@@ -163,7 +167,7 @@ def error_bound(case: Case, boosted: Answer) -> None:
 
     The bound holds whenever each round's stump and alpha are right.
     """
-    run = Run.of(case, boosted)
+    run = read_run(case, boosted)
     errors = run.training_errors()[: len(case.bounds)]
     is_over = errors > case.bounds[: len(errors)]
     if is_over.any():
@@ -228,6 +232,18 @@ def read_stumps(stumps: Answer, X: np.ndarray) -> np.ndarray:
     return table
 
 
+def read_run(case: Case, boosted: Answer) -> "Run":
+    """Constants can have the right form, and a fixed stump can be lucky, so they are refused."""
+    run = Run.of(case, boosted)
+    if not run.is_attempt():
+        raise Failure(
+            f"Your stumps or your alphas hardly change, and the first alpha, "
+            f"{run.alphas[0]:.4g}, does not fit its stump's error; expected rounds that follow "
+            "from the data."
+        )
+    return run
+
+
 @dataclass(frozen=True)
 class Run:
     """What `adaboost` returned."""
@@ -255,6 +271,21 @@ class Run:
             )
         labels = labellings(stumps[: case.T], case.X)
         return cls(case, alphas, stumps, labels, [labelling_key(each) for each in labels])
+
+    def is_attempt(self) -> bool:
+        """Whether the run shows that it comes from the data, even if by a mistaken algorithm."""
+        error = np.mean(self.labels[0] != self.case.y)
+        fitting = np.log((1 - error) / error) / 2
+        for factor in (1, *_ALPHA_FACTORS.values()):
+            if abs(self.alphas[0] - factor * fitting) <= WEIGHT.limit:
+                return True
+        alphas_vary = len(np.unique(self.alphas)) > 2
+        stumps_vary = len(set(self.keys)) > 1
+        starts_with_the_best = self.keys[0] in self.case.states[0]["moves"]
+        if starts_with_the_best:
+            # Alphas of 0 leave D as it is, and so rightly the stump.
+            return alphas_vary or stumps_vary or not self.alphas.any()
+        return alphas_vary and stumps_vary
 
     def follow(self, states: list[Any], judged: bool = False) -> tuple[int, Any]:
         """The round and the state at which the run leaves these paths; no state if it stays."""
