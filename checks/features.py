@@ -90,6 +90,8 @@ def rings_kernel(case: Case, mapped: Answer, kernel: Answer) -> None:
     if np.all(features == features[0]):
         message = f"`rings_to_2d` is the same at all {n} points; expected features that vary."
         raise Failure(message, "constant")
+    if is_linear(features, case.X):  # or x itself, with the kernel x . z, would earn the points
+        raise Failure("`rings_to_2d` is linear in x; expected features that are not.", "linear")
     values = read_features(kernel, n * n, "`rings_kernel`")
     if values.shape[1] != 1:
         raise Failure(f"`rings_kernel` returns {values.shape[1]} numbers; expected one.")
@@ -131,7 +133,7 @@ def require_separation(case: Case, results: Answer, function: str, count: int) -
 
 def flaws(case: Case, features: np.ndarray) -> Iterator[str]:
     """Why these features fail, the most basic reason first."""
-    features = features / np.where(features.any(axis=0), np.abs(features).max(axis=0), 1)
+    features = rescaled(features)
     on_line, is_single = case.X.shape[1] == 1, features.shape[1] == 1
     if is_polynomial(features, case.X, 0):
         yield "constant"
@@ -150,6 +152,16 @@ def flaws(case: Case, features: np.ndarray) -> Iterator[str]:
             yield "redundant_feature"
         if not on_line and is_polynomial(features, case.X, 2):
             yield "only_quadratic"
+
+
+def is_linear(features: np.ndarray, X: np.ndarray) -> bool:
+    """Whatever each feature's scale and shift, either of which could hide a curve."""
+    features = rescaled(features)
+    return is_polynomial(rescaled(features - features[0]), X, 1)
+
+
+def rescaled(features: np.ndarray) -> np.ndarray:
+    return features / np.where(features.any(axis=0), np.abs(features).max(axis=0), 1)
 
 
 def is_polynomial(values: np.ndarray, X: np.ndarray, degree: int) -> bool:
