@@ -4,6 +4,7 @@ Two programs are equivalent when they have the same feasible set, and on it the 
 for a positive factor. Nothing is solved, so sharing the optimum earns nothing.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -93,24 +94,13 @@ def linear_term(case: Case, qp: Answer) -> None:
             "expected no difference.",
             sign_slips(case, qp) or OBJECTIVE.matches(unit(slope), slips),
         )
-    try:
-        curvature = read_curvature(case, qp)
-    except Failure:
-        return  # a wrong H has its own check, and leaves nothing to weigh against
-    if not is_multiple(curvature, case.curvature):
-        return
-    weight = size(slope) / size(case.slope) * size(case.curvature) / size(curvature)
-    if not OBJECTIVE.allows(weight - 1):
-        factors = {
-            "half/H": 2,
-            "half/f": 0.5,
-            "c_in_objective/f": case.C,
-            "c_in_objective/H": 1 / case.C,
-        }
+    if passes(quadratic_term, case, qp):
+        require_balance(case, read_curvature(case, qp), slope)
+    # A wrong H has its own check. But the right f is a constant, which alone shows no work.
+    elif not (comes_from_data(qp["H"]) or passes(bounds, case, qp) or passes(coupling, case, qp)):
         raise Failure(
-            f"Against your quadratic term, your linear term is {weight:.5g} times the dual's; "
-            "expected 1.",
-            OBJECTIVE.matches(weight, factors),
+            "Your H is not built from X, and neither kind of constraint is right; expected one "
+            "of those, since f alone earns no points."
         )
 
 
@@ -135,6 +125,14 @@ def coupling(case: Case, qp: Answer) -> None:
     require_same_set(case, yours, coupling_slips(case, yours), of_bounds=False)
 
 
+def passes(check: Callable[[Case, Answer], None], case: Case, qp: Answer) -> bool:
+    try:
+        check(case, qp)
+    except Failure:
+        return False
+    return True
+
+
 # The objective. Only its values along `directions`, which span the feasible set, matter.
 
 
@@ -150,6 +148,31 @@ def read_curvature(case: Case, qp: Answer) -> np.ndarray:
 def read_slope(case: Case, qp: Answer) -> np.ndarray:
     f = read_vector(qp["f"], case.n, default=0, finite=True)
     return without_rounding(f @ case.directions, f)
+
+
+def require_balance(case: Case, curvature: np.ndarray, slope: np.ndarray) -> None:
+    weight = size(slope) / size(case.slope) * size(case.curvature) / size(curvature)
+    if not OBJECTIVE.allows(weight - 1):
+        factors = {
+            "half/H": 2,
+            "half/f": 0.5,
+            "c_in_objective/f": case.C,
+            "c_in_objective/H": 1 / case.C,
+        }
+        raise Failure(
+            f"Against your quadratic term, your linear term is {weight:.5g} times the dual's; "
+            "expected 1.",
+            OBJECTIVE.matches(weight, factors),
+        )
+
+
+def comes_from_data(H: Answer) -> bool:
+    """As inner products do, whatever their signs: symmetric, and with an uneven diagonal."""
+    try:
+        sizes = np.abs(H.matrix())
+    except Failure:
+        return False
+    return distance(sizes, sizes.T) <= OBJECTIVE.limit and len(set(sizes.diagonal())) > 1
 
 
 def without_rounding(projected: np.ndarray, whole: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from autograder.audit.constants import constant_answers
+from support import ROOT
 
 IMPORTS = """
 from collections import namedtuple
@@ -98,3 +99,10 @@ def test_a_driver_sees_nothing_of_the_references_work():
 def test_a_function_without_parameters_is_left_unwritten():
     with pytest.raises(NotImplementedError):
         constant("minus ones", "def f(): return -1")()
+
+
+@pytest.mark.parametrize("name", ["identity_and_minus_ones", "input_unchanged"])
+def test_the_duals_constant_linear_term_earns_nothing_alone(grade, name):
+    source = (ROOT / "audit" / "svm_dual_form" / "wrong" / f"{name}.py").read_text()
+    graded = grade({"svm_dual_form.py": source}, "--only", "svm_dual_form")
+    assert graded.score() == 0 and "f alone earns no points" in graded.visible_text
