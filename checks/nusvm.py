@@ -23,6 +23,7 @@ from autograder.kit import (
 from checks.optimality import (
     CONSTRAINT,
     distance_from_margin,
+    require_attempt,
     require_between,
     require_box_and_balance,
     require_no_ridge,
@@ -96,6 +97,7 @@ def constraints(case: Case, trained: Answer) -> None:
     require_box_and_balance(alpha, case.y, 1 / len(alpha), "1/n", like)
     if not CONSTRAINT.allows(min(alpha.sum() - case.nu, 0) / max(case.nu, 0.1)):
         raise Failure(f"Your alphas sum to {alpha.sum():.4g}; expected at least {case.nu:g}.", like)
+    require_attempt(case, alpha, like)
 
 
 @rubric.check(points=4, when=stable)
@@ -143,7 +145,7 @@ def training_errors(case: Case, trained: Answer) -> None:
 
     It is counted with your alpha and the right w0.
     """
-    alpha = read_alpha(case, trained)
+    alpha = read_alpha_to_count(case, trained)
     count = errors(case.expansion, case.y, alpha, case.w0)
     require_between(count, case.training_interval, "training errors", alpha_slips(case, alpha))
 
@@ -154,7 +156,7 @@ def test_error(case: Case, trained: Answer) -> None:
 
     It is counted with your alpha and the right w0.
     """
-    alpha = read_alpha(case, trained)
+    alpha = read_alpha_to_count(case, trained)
     count = errors(case.test_expansion, case.y_test, alpha, case.w0)
     require_between(count, case.test_interval, "test errors", alpha_slips(case, alpha))
 
@@ -165,7 +167,7 @@ def support_vectors(case: Case, trained: Answer) -> None:
 
     Only points on or inside the margin have alpha above 0.
     """
-    alpha = read_alpha(case, trained)
+    alpha = read_alpha_to_count(case, trained)
     require_no_ridge(margins(case, alpha), alpha, case.y, 1 / len(alpha))
     count = int(np.sum(alpha * len(alpha) > SUPPORT_CUT_OFF))
     require_between(count, case.support_interval, "support vectors", alpha_slips(case, alpha))
@@ -177,7 +179,7 @@ def nu_bounds(case: Case, trained: Answer) -> None:
 
     This is the effect that nu should have, and it holds at the optimum.
     """
-    alpha = read_alpha(case, trained)
+    alpha = read_alpha_to_count(case, trained)
     wrong = errors(case.expansion, case.y, alpha, case.w0)
     support = np.sum(alpha * len(alpha) > 1e-4)
     middle = case.nu * len(alpha)
@@ -218,6 +220,13 @@ def read_alpha(case: Case, trained: Answer) -> np.ndarray:
     return alpha
 
 
+def read_alpha_to_count(case: Case, trained: Answer) -> np.ndarray:
+    """Any positive alphas would classify fairly well, and meet the nu bounds."""
+    alpha = read_alpha(case, trained)
+    require_attempt(case, alpha, alpha_slips(case, alpha))
+    return alpha
+
+
 def margins(case: Case, alpha: np.ndarray) -> np.ndarray:
     """But for w0."""
     return case.y * (case.expansion @ alpha)
@@ -247,8 +256,7 @@ def require_offset(case: Case, trained: Answer, name: str) -> None:
         w0, rho = trained["w0"].number(), trained["rho"].number()
         offsets = (case.y * (w0 + case.expansion @ alpha) - rho) / case.rho
         classes = [case.y == label for label in (-1, 1)]
-        vetted = not case.published
-        error = min(error, distance_from_margin(offsets, alpha, upper, classes, vetted))
+        error = min(error, distance_from_margin(case, offsets, alpha, upper, classes))
         if error > OFFSET.limit:
             inexact = tolerance_slips(offsets, alpha, upper, classes)
     if not OFFSET.allows(error):

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from autograder.kit import Failure, Tolerance
+from autograder.kit import Case, Failure, Tolerance
 
 CONSTRAINT = Tolerance("violation of a constraint, over its scale", 1.5e-2)
 RIDGE = Tolerance("ridge added to the kernel matrix", 2e-3)
@@ -13,6 +13,32 @@ RIDGE = Tolerance("ridge added to the kernel matrix", 2e-3)
 _SURELY_FREE = 1e-2  # alpha is this share of its upper bound away from both bounds
 _USUAL_CUT_OFFS = np.outer(10.0 ** np.arange(-8, -2), [1, 2, 3, 5]).ravel()
 _SAME = 2e-3
+
+
+def is_placeholder(case: Case, alpha: np.ndarray) -> bool:
+    """Whether alpha is constants or arbitrary numbers, and not a solution to even a wrong problem.
+
+    The other inputs are vetted to have alphas at both bounds and between them. Published ones are
+    not, and there a right solver may even stop at its starting point.
+    """
+    if case.published:
+        return False
+    sizes = np.abs(alpha)
+    if len(np.unique(sizes)) <= 2:
+        return True
+    is_balanced = abs(alpha @ case.y) <= CONSTRAINT.limit * sizes.sum()
+    has_zeros = np.mean(sizes < 1e-2 * sizes.max()) > 0.1
+    return not (is_balanced or has_zeros)
+
+
+def require_attempt(case: Case, alpha: np.ndarray, like: list[str]) -> None:
+    """For checks that a placeholder could pass."""
+    if is_placeholder(case, alpha):
+        raise Failure(
+            "Your alphas are constant, or neither balance the classes nor pick out support "
+            "vectors; expected the solution of a quadratic program.",
+            like,
+        )
 
 
 def require_box_and_balance(
@@ -46,18 +72,20 @@ def require_no_ridge(margins: np.ndarray, alpha: np.ndarray, y: np.ndarray, uppe
 
 
 def distance_from_margin(
-    offsets: np.ndarray, alpha: np.ndarray, upper: float, groups: Sequence[np.ndarray], vetted: bool
+    case: Case, offsets: np.ndarray, alpha: np.ndarray, upper: float, groups: Sequence[np.ndarray]
 ) -> float:
     """How far a claimed margin is from the free support vectors of the student's own alpha.
 
     `offsets` says how far each point is from that margin, and each of `groups` must agree with it.
     A solver at its default tolerance leaves alphas slightly off their bounds, so a usual cut-off
     may let in points that are not free. What the right formula then gives is accepted too, unless
-    the cut-off does nothing at all at one of the bounds, on an input `vetted` so that it would.
+    the cut-off does nothing at all at one of the bounds, on an input vetted so that it would.
     """
     sure = np.minimum(alpha, upper - alpha) > _SURELY_FREE * upper
-    spans = [offsets[sure & group] for group in groups]
-    error = max(max(s.min(), -s.max(), 0) if s.size else np.inf for s in spans)
+    if is_placeholder(case, alpha):
+        error = np.inf  # its free vectors span almost any claim, so only the formula can count
+    else:
+        error = max(_distance_from_span(offsets[sure & group]) for group in groups)
     if error <= _SAME:
         return 0
     cut_offs = np.r_[_USUAL_CUT_OFFS, _USUAL_CUT_OFFS * upper, _USUAL_CUT_OFFS * alpha.max()]
@@ -66,9 +94,13 @@ def distance_from_margin(
     at_bounds = [~sure & (alpha < upper / 2), ~sure & (alpha > upper / 2)]
     for low, high in product(lows.values(), highs.values()):
         idle = any(bound.any() and (low & high)[bound].all() for bound in at_bounds)
-        if not (idle and vetted) and comes_from(low & high, offsets, groups):
+        if (case.published or not idle) and comes_from(low & high, offsets, groups):
             return 0
     return float(error)
+
+
+def _distance_from_span(offsets: np.ndarray) -> float:
+    return max(offsets.min(), -offsets.max(), 0) if offsets.size else np.inf
 
 
 def comes_from(rows: np.ndarray, offsets: np.ndarray, groups: Sequence[np.ndarray]) -> bool:

@@ -17,6 +17,7 @@ from autograder.kit import (
 )
 from checks.optimality import (
     distance_from_margin,
+    require_attempt,
     require_between,
     require_box_and_balance,
     require_no_ridge,
@@ -128,8 +129,7 @@ def primal_feasible(case: Case, primal: Answer) -> None:
     beta, beta0 = read_classifier(case, primal)
     reported = primal["objective"].number()
     norm, slack = primal_terms(case, beta, beta0)
-    if not beta.any():
-        raise Failure("Your beta is all zeros, so there is no solution to check.")
+    require_varied(case, beta)
     if not REPORTED.allows(reported / (norm + slack) - 1):
         slips = {
             "objective_without_slack": norm,
@@ -160,7 +160,9 @@ def dual_feasible(case: Case, dual: Answer) -> None:
     Each constraint of the dual comes from one group of primal variables.
     """
     alpha = read_alpha(case, dual)
-    require_box_and_balance(alpha, case.y, case.C, "C", dual_slips(case, alpha))
+    like = dual_slips(case, alpha)
+    require_box_and_balance(alpha, case.y, case.C, "C", like)
+    require_attempt(case, alpha, like)
 
 
 @rubric.check(points=4)
@@ -230,14 +232,14 @@ def dual_beta0(case: Case, dual: Answer) -> None:
     alpha = read_alpha(case, dual)
     beta0 = dual["beta0"].number()
     all_points = [np.ones(len(alpha), bool)]
-    vetted = not case.published
     # Judged by the student's own alpha, or own beta, so that a mistake there is not charged twice.
     by_alpha = margin_offsets(case, case.alpha_to_beta @ alpha, beta0)
-    by_beta = margin_offsets(case, read_beta(case, dual), beta0)
+    beta = read_beta(case, dual)
+    by_beta = by_alpha if is_constant(beta) else margin_offsets(case, beta, beta0)
     error = min(
         abs(beta0 - case.beta0),
-        distance_from_margin(by_alpha, alpha, case.C, all_points, vetted),
-        distance_from_margin(by_beta, alpha, case.C, all_points, vetted),
+        distance_from_margin(case, by_alpha, alpha, case.C, all_points),
+        distance_from_margin(case, by_beta, alpha, case.C, all_points),
     )
     if not BETA0.allows(error):
         like = (
@@ -269,6 +271,7 @@ def betas_agree(case: Case, primal: Answer, dual: Answer) -> None:
     """
     from_primal = read_beta(case, primal)
     from_dual = read_beta(case, dual)
+    require_varied(case, from_primal)
     error = beta_distance(from_primal, from_dual)
     if not BETA.allows(error / 2):  # each of the two may be off by the limit
         raise Failure(
@@ -400,6 +403,16 @@ def read_alpha(case: Case, dual: Answer) -> np.ndarray:
         )
         raise Failure(message, "linear_term_sign")
     return alpha
+
+
+def is_constant(beta: np.ndarray) -> bool:
+    return bool(np.all(beta == beta[0]))
+
+
+def require_varied(case: Case, beta: np.ndarray) -> None:
+    """Refuses a constant, for checks that it could pass with nothing solved."""
+    if is_constant(beta) and beta_distance(beta, case.beta) > BETA.limit:
+        raise Failure(f"Every entry of your beta is {beta[0]:.4g}, so it is no solution to check.")
 
 
 def margins(case: Case, beta: np.ndarray, beta0: float) -> np.ndarray:

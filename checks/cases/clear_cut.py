@@ -32,6 +32,11 @@ def is_free(solution: Solution) -> np.ndarray:
     return is_support(solution) & (solution.shares < 1 - 1e-6)
 
 
+def is_guessable(value: float, reach: float) -> bool:
+    """Whether a constant that people try is within `reach` of the value."""
+    return any(abs(abs(value) - guess) < reach for guess in (0.5, 1))
+
+
 def clear_cut(
     draw_labels: Callable[[], np.ndarray],
     draw_rows: Callable[[np.ndarray], np.ndarray],

@@ -11,7 +11,14 @@ from numpy.random import Generator
 
 import course_data
 from autograder.kit import Call, Case, Source, distance
-from checks.cases.clear_cut import CLEAR, clear_cut, converges_sharply, is_free, is_support
+from checks.cases.clear_cut import (
+    CLEAR,
+    clear_cut,
+    converges_sharply,
+    is_free,
+    is_guessable,
+    is_support,
+)
 from reference.nusvm import nusvm_train
 from toolbox import Kgaussian, Klinear, Kpoly, quadprog
 
@@ -103,10 +110,13 @@ def _tells_apart(s: Solved) -> bool:
     """Whether solvers find the problem easy, and the usual wrong offsets are far off."""
     fewer, more = sorted(np.sum(is_free(s) & (s.y == label)) for label in (1, -1))
     H = s.y[:, None] * s.setting.expansion
+    reach = 0.024 * s.rho  # just over the rubric's tolerance
     return (
         s.rho > max(0.04, 0.015 * H.diagonal().mean())
         and 0 < fewer < more
         and abs(s.w0) > 0.3 * s.rho
+        and not is_guessable(s.w0, reach)
+        and not is_guessable(s.rho, reach)
         and min(abs(np.subtract(s.offsets_from(is_support(s)), (s.w0, s.rho)))) > 0.1 * s.rho
         and converges_sharply(s, H, s.y, 1 / len(s.y), s.nu)
     )

@@ -12,7 +12,14 @@ from numpy.random import Generator
 
 import course_data
 from autograder.kit import Call, Case, Source, distance
-from checks.cases.clear_cut import CLEAR, clear_cut, converges_sharply, is_free, is_support
+from checks.cases.clear_cut import (
+    CLEAR,
+    clear_cut,
+    converges_sharply,
+    is_free,
+    is_guessable,
+    is_support,
+)
 from reference.svm import svm_dual
 from toolbox import quadprog
 
@@ -121,6 +128,8 @@ def _tells_apart(s: Solved) -> bool:
     X, support, free = s.X.toarray(), is_support(s), is_free(s)
     levels = s.y - s.scores
     if free.sum() < 3 or np.sum(support & ~free) < 4 or abs(s.beta0) < 0.4:
+        return False
+    if is_guessable(s.beta0, 0.012):  # just over the rubric's tolerance
         return False
     # First-order solvers stall where the free support vectors are nearly dependent.
     spread = np.linalg.svd(X[free] - X[free].mean(axis=0), compute_uv=False)[: free.sum() - 1]
