@@ -28,6 +28,7 @@ SIGNIFICANCE = 0.01
 BY_SHAPE = {1: "linear", 2: "quadratic", 3: "gaussian"}
 BAD_LUCK = 0.05  # the test error that an unlucky training set can cost the kernel that suits it
 ON_BOUNDARY = 1e-3  # in margins: another solver may put such a test row on the other side
+GUESSED_ERRORS = (0, 0.05, 0.1, 0.15)
 MILD, HEAVY = 1, 100  # ridge penalties, against the summed log-likelihood
 
 
@@ -77,12 +78,17 @@ def _other_digits(rng: Generator, rows: int) -> tuple[Split, dict[str, Any]]:
         parts = (digits(rng, y, strokes), y, digits(rng, y_test, strokes), y_test)
         data = Split(*(part.astype(float) for part in parts))
         results = _svm_results(data)
-        if max(results["errors"].values()) < 0.2 and all(
-            not fewest <= round(results["slips"][name][slip] * len(y_test)) <= most
-            for name, (fewest, most) in results["intervals"].items()
-            for slip in MISTAKEN_PARAMS[name]
-        ):
+        if max(results["errors"].values()) < 0.2 and _tells_apart(results, len(y_test)):
             return data, results
+
+
+def _tells_apart(results: dict[str, Any], rows: int) -> bool:
+    """Whether neither a wrong parameter nor a round guess gives a right error."""
+    for name, (fewest, most) in results["intervals"].items():
+        mistaken = [results["slips"][name][slip] for slip in MISTAKEN_PARAMS[name]]
+        if any(fewest <= round(error * rows) <= most for error in [*mistaken, *GUESSED_ERRORS]):
+            return False
+    return True
 
 
 def _svm_results(data: Split) -> dict[str, Any]:
