@@ -168,7 +168,8 @@ TOP_LEVEL = {
         "def scale(x):\n    return globals()['by_' + 'two'](x)",
     ),
     "a library's option": script(
-        "import decimal\ndef prepare():\n    decimal.setcontext(decimal.Context(prec=2))\nprepare()",
+        "import decimal\ndef prepare():\n    decimal.setcontext(decimal.Context(prec=2))",
+        "prepare()",
         "def scale(x):\n    return decimal.getcontext().prec * x",
     ),
     "a helper's option": script("import factor\nfactor.choose(2)\nfrom factor import scale")

@@ -13,7 +13,7 @@ from autograder.grading.result import CheckResult
 from autograder.kit import Call
 
 LUCK = 0.05  # of a problem's points: a wrong answer can be near enough by chance
-_FEWEST_CALLS = 3  # that must give one value, for it to be a constant
+_FEWEST_CALLS = 2  # that must give one value, for it to be a constant
 _CONSTANT = "`{function}` gives the same result whatever its input, which earns no points."
 _UNPROVEN = (
     "Your code does better on the visible inputs, whose answers you were given, than on any "
