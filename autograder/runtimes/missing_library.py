@@ -7,7 +7,8 @@ from autograder.installation import is_library
 from autograder.sandbox.protocol import Fault, Kind, Output
 
 _NOT_FOUND = re.compile(r"No module named \\?'(\w+)\\?'")
-_PROMISED = ("cvxopt", "cvxpy", "matplotlib", "numpy", "piqp", "scipy")  # to every course
+# To every course.
+_PROMISED = ("cvxopt", "cvxpy", "matplotlib", "numpy", "pandas", "piqp", "scipy", "tqdm")
 _MODULE_OF = {
     "scikit_learn": "sklearn",
     "scikit_image": "skimage",
