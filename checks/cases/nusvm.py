@@ -11,7 +11,14 @@ from numpy.random import Generator
 
 import course_data
 from autograder.kit import Call, Case, Source, distance
-from checks.cases.clear_cut import CLEAR, clear_cut, converges_sharply, is_free, is_support
+from checks.cases.clear_cut import (
+    CLEAR,
+    clear_cut,
+    converges_sharply,
+    is_free,
+    is_guessable,
+    is_support,
+)
 from reference.nusvm import nusvm_train
 from toolbox import Kgaussian, Klinear, Kpoly, quadprog
 
@@ -64,7 +71,7 @@ def cases(source: Source) -> Iterator[Case]:
             ("Gaussian", Kgaussian, round(rng.uniform(1.5, 2.2), 1), 2, 1.5, (0.62, 0.68)),
         ):
             solved = _small_problem(rng, kernel, param, d, spread, round(rng.uniform(*nus), 2))
-            width = f" of width {param:g}" * (kernel is Kgaussian)
+            width = f" of width {param:g}" if kernel is Kgaussian else ""
             yield _case(
                 f"{len(solved.y)} points, {name}{width}, nu = {solved.nu:g}", solved, concealed
             )
@@ -103,10 +110,13 @@ def _tells_apart(s: Solved) -> bool:
     """Whether solvers find the problem easy, and the usual wrong offsets are far off."""
     fewer, more = sorted(np.sum(is_free(s) & (s.y == label)) for label in (1, -1))
     H = s.y[:, None] * s.setting.expansion
+    reach = 0.024 * s.rho  # just over the rubric's tolerance
     return (
         s.rho > max(0.04, 0.015 * H.diagonal().mean())
         and 0 < fewer < more
         and abs(s.w0) > 0.3 * s.rho
+        and not is_guessable(s.w0, reach)
+        and not is_guessable(s.rho, reach)
         and min(abs(np.subtract(s.offsets_from(is_support(s)), (s.w0, s.rho)))) > 0.1 * s.rho
         and converges_sharply(s, H, s.y, 1 / len(s.y), s.nu)
     )
@@ -198,7 +208,6 @@ def _mistaken_offsets(s: Solved) -> dict[str, dict[str, float]]:
         "offsets_swapped": (s.rho, s.w0),
     }
     return {
-        "w0": {name: pair[0] for name, pair in pairs.items()}
-        | {"w0_sign": -s.w0, "w0_left_out": 0},
-        "rho": {name: pair[1] for name, pair in pairs.items()} | {"rho_sign": -s.rho},
+        "w0": {name: w0 for name, (w0, _) in pairs.items()} | {"w0_sign": -s.w0, "w0_left_out": 0},
+        "rho": {name: rho for name, (_, rho) in pairs.items()} | {"rho_sign": -s.rho},
     }
