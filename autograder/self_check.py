@@ -1,7 +1,6 @@
 """The visible checks on a student's own folder, again and again as it changes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from autograder.archive import zipped
@@ -25,11 +24,7 @@ class SelfCheck:
         self._last = submission = self._grader.read(self._folder, outputs)
         submission.verdicts = last.verdicts if last else {}
         self._grader.run(submission)
-        result = submission.result()
-        if concealed := sum(judge.concealed_points for judge in self._grader.judges.values()):
-            note = f"Gradescope has another {concealed:g} points on concealed inputs."
-            return replace(result, notes=[*result.notes, note])
-        return result
+        return submission.result()
 
     def write_upload(self, path: Path) -> str:
         """Zips the files that were last checked, and says which they are."""

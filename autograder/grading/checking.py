@@ -4,10 +4,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from autograder.grading.attempt import Attempt
-from autograder.grading.explain import explain
+from autograder.grading.explain import explain, function_at_fault
+from autograder.grading.flaws import Miss, as_mistake, commonest_first, flaw_behind
 from autograder.grading.problem import Item, Problem
 from autograder.grading.result import GRADER_FAILED, OUT_OF_TIME, CheckResult
 from autograder.kit import Answer, Case, Failure
@@ -22,21 +23,9 @@ _PUBLISHED_ALONE = "Passing only on the assignment's own data earns no points."
 class CallFailed(Failure):
     """The call gave no value to check."""
 
-    def __init__(self, message: str, like: list[str], fault: Fault) -> None:
+    def __init__(self, message: str, like: list[str], fault: Fault, function: str) -> None:
         super().__init__(message, like)
-        self.fault = fault
-
-
-@dataclass(frozen=True)
-class _Miss:
-    """A check's failure on one case."""
-
-    case: Case
-    message: str
-    credit: float = 0
-    like: list[str] = field(default_factory=list)
-    checked: bool = False  # the values were reached, so the check's hint applies
-    not_run: str = ""
+        self.fault, self.function = fault, function
 
 
 @dataclass(frozen=True)
@@ -53,8 +42,9 @@ def answers(reader: Reader, case: Case, problem: Problem, attempt: Attempt) -> l
         call = case.calls[label]
         output = attempt.output(call)
         if fault := output.fault:
-            story = explain(fault, call.function, attempt, case.concealed)
-            raise CallFailed(story, _symptoms(fault, call.function, problem), fault)
+            function = function_at_fault(fault, call.function, problem.functions, attempt.program)
+            story = explain(fault, function, attempt, case.concealed)
+            raise CallFailed(story, _symptoms(fault, call.function, problem), fault, function)
         place = attempt.program.place(output.place)
         where = place and f"returned at {place}"
         found.append(Answer(attempt.value(call), f"the result of `{call.function}`", where))
@@ -71,17 +61,19 @@ def apply_check(item: Item, problem: Problem, attempt: Attempt) -> Checked:
         )
         return Checked(item, result, credits)
 
+    misses = commonest_first(misses, attempt.program)
     mistake = _named_mistake(misses)
+    misses.sort(key=lambda miss: (not miss.not_run, mistake not in miss.like))
+    flaw = flaw_behind(misses, item.check.labels, attempt)
     if mistake:
-        misses.sort(key=lambda miss: mistake not in miss.like)
         advice = problem.rubric.mistakes[mistake].advice
+        flaw = as_mistake(flaw, f"{problem.name} {mistake}", advice)
     else:
         advice = item.check.hint if any(miss.checked for miss in misses) else ""
-    findings = list(_findings(misses, len(item.cases)))
     passed = [case for case, miss in zip(item.cases, tried, strict=True) if not miss]
-    if passed and all(case.published for case in passed):
+    is_published_alone = bool(passed) and all(case.published for case in passed)
+    if is_published_alone:
         credits = [miss.credit if miss else 0 for miss in tried]
-        findings.append(_PUBLISHED_ALONE)
     share = sum(credits) / len(credits)
     result = CheckResult(
         item.id,
@@ -90,12 +82,15 @@ def apply_check(item: Item, problem: Problem, attempt: Attempt) -> Checked:
         score=math.floor(item.points * share * 100 + 1e-9) / 100,  # a failure always costs
         max_score=item.points,
         passed=False,
-        findings=findings,
+        findings=list(_findings(misses, len(item.cases))),
         advice=advice,
         mistake=mistake,
-        not_run=next((miss.not_run for miss in misses if miss.not_run), ""),
+        not_run=misses[0].not_run,
         failed_on=[index for index, miss in enumerate(tried) if miss],
+        flaw=None if misses[0].not_run else flaw,
     )
+    if is_published_alone:
+        result = result.with_ruling(_PUBLISHED_ALONE)
     return Checked(item, result, credits)
 
 
@@ -116,18 +111,25 @@ def _symptoms(fault: Fault, function: str, problem: Problem) -> list[str]:
     return [name for name, each in mistakes if each.symptom and re.search(each.symptom, text)]
 
 
-def _try_case(item: Item, case: Case, problem: Problem, attempt: Attempt) -> _Miss | None:
+def _try_case(item: Item, case: Case, problem: Problem, attempt: Attempt) -> Miss | None:
     try:
         returned = item.check.function(case, *answers(item.check, case, problem, attempt))
     except CallFailed as failure:
-        return _Miss(case, str(failure), like=failure.like, not_run=reason_not_run(failure.fault))
+        return Miss(
+            case,
+            str(failure),
+            like=failure.like,
+            not_run=reason_not_run(failure.fault),
+            fault=failure.fault,
+            function=failure.function,
+        )
     except Failure as failure:
         if unknown := set(failure.like) - set(problem.rubric.mistakes):
             slip = f"checks/{problem.name}.py: the rubric lists no mistake {min(unknown)!r}"
             return _broken_check(case, slip)
         text, malformed = str(failure), isinstance(failure, Malformed)
         text = text[0].upper() + text[1:] if malformed else text
-        return _Miss(case, text, failure.credit, failure.like, checked=not malformed)
+        return Miss(case, text, failure.credit, failure.like, checked=not malformed)
     except Exception as error:
         return _broken_check(case, problem.code.describe(error))
     if returned is not None:
@@ -136,12 +138,12 @@ def _try_case(item: Item, case: Case, problem: Problem, attempt: Attempt) -> _Mi
     return None
 
 
-def _broken_check(case: Case, cause: str) -> _Miss:
+def _broken_check(case: Case, cause: str) -> Miss:
     message = f"The grader failed here. This is not your fault; tell the course staff. ({cause})"
-    return _Miss(case, message, not_run=f"{GRADER_FAILED}: {cause}")
+    return Miss(case, message, not_run=f"{GRADER_FAILED}: {cause}")
 
 
-def _named_mistake(misses: list[_Miss]) -> str | None:
+def _named_mistake(misses: list[Miss]) -> str | None:
     """The one mistake that explains most failures. A match on a single input may be chance."""
     votes = Counter(name for miss in misses for name in set(miss.like)).most_common(2)
     if not votes or (len(votes) == 2 and votes[0][1] == votes[1][1]):
@@ -150,8 +152,8 @@ def _named_mistake(misses: list[_Miss]) -> str | None:
     return name if 2 * count > sum(miss.checked or bool(miss.like) for miss in misses) else None
 
 
-def _findings(misses: list[_Miss], cases: int) -> Iterator[str]:
-    by_message: dict[str, list[_Miss]] = {}
+def _findings(misses: list[Miss], cases: int) -> Iterator[str]:
+    by_message: dict[str, list[Miss]] = {}
     for miss in misses:
         by_message.setdefault(miss.message, []).append(miss)
     for message, alike in list(by_message.items())[:FINDINGS_SHOWN]:

@@ -3,7 +3,8 @@
 import builtins
 
 from autograder.grading.attempt import Attempt
-from autograder.runtimes.stories import tell
+from autograder.runtimes.seam import Program
+from autograder.runtimes.stories import tell, tell_briefly
 from autograder.sandbox.protocol import Fault, Kind
 
 
@@ -34,8 +35,31 @@ def story_of(fault: Fault, who: str, function: str, attempt: Attempt, concealed:
     return f"{story.rstrip('.')}. {advice}" if advice else story
 
 
+def in_brief(fault: Fault, function: str, program: Program, concealed: bool) -> str:
+    """The kind of fault and its place."""
+    root = fault.cause or fault
+    error = builtin_error(root) if concealed else root.detail.partition(":")[0]
+    is_in_call = not (fault.importing or fault.cause)
+    place = program.place(root.place)
+    return tell_briefly(root.kind, place, error, program.file_name, function, is_in_call)
+
+
+def function_at_fault(fault: Fault, called: str, graded: list[str], program: Program) -> str:
+    """A function that is written may call one that is not."""
+    if fault.kind is not Kind.UNWRITTEN or not fault.place:
+        return called
+    file, line = fault.place
+    places = {name: program.definition(name) for name in graded}
+    above = {name: at[1] for name, at in places.items() if at and at[0] == file and at[1] <= line}
+    return max(above, key=above.__getitem__, default=called)
+
+
+def builtin_error(fault: Fault) -> str:
+    """The name of the exception, unless student code could have chosen it."""
+    name = fault.detail.partition(":")[0]
+    return name if fault.kind is Kind.EXCEPTION and hasattr(builtins, name) else ""
+
+
 def _without_input(fault: Fault) -> str:
     """Student code chooses the text of its errors, and could put a concealed input there."""
-    name = fault.detail.partition(":")[0]
-    known = fault.kind is Kind.EXCEPTION and hasattr(builtins, name)
-    return f"{name + ', ' if known else ''}details withheld on a concealed input"
+    return ", ".join(filter(None, [builtin_error(fault), "details withheld on a concealed input"]))

@@ -1,6 +1,7 @@
 """Turns a problem's outputs into its result. No student code runs here."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
@@ -12,7 +13,7 @@ from autograder.grading.attempt import Attempt, Wanted, in_order
 from autograder.grading.checking import apply_check
 from autograder.grading.problem import Problem, load_problems
 from autograder.grading.remarks import remarks_on_import
-from autograder.grading.result import CheckResult, Picture, ProblemResult
+from autograder.grading.result import CheckResult, Picture, ProblemResult, total
 from autograder.grading.suite_judge import suite_judges
 from autograder.grading.unearned import without_unearned
 
@@ -22,9 +23,6 @@ class Judge(Protocol):
 
     name: str
     calls: list[Wanted]  # in order of running
-
-    @property
-    def concealed_points(self) -> float: ...
 
     def judge(self, attempt: Attempt) -> ProblemResult: ...
     def unattempted(self, reason: str) -> ProblemResult: ...
@@ -54,10 +52,6 @@ class RubricJudge:
             [Wanted(c, case.concealed) for case in cases for c in case.calls.values()]
         )
 
-    @property
-    def concealed_points(self) -> float:
-        return self.problem.concealed_points
-
     def judge(self, attempt: Attempt) -> ProblemResult:
         problem = self.problem
         with problem.code.running(), np.errstate(all="ignore"):
@@ -71,15 +65,8 @@ class RubricJudge:
         if has_failed:
             # Those of a call that failed are the likeliest to help.
             printed = max(visible, key=lambda each: (bool(each.printed), bool(each.fault))).printed
-        return ProblemResult(
-            problem.name,
-            problem.rubric.title,
-            checks,
-            data=problem.data_used,
-            notes=[*attempt.program.notes, *notes],
-            printed=printed,
-            figures=figures,
-        )
+        notes = [*attempt.program.notes, *notes]
+        return replace(self._result(checks), notes=notes, printed=printed, figures=figures)
 
     def unattempted(self, reason: str) -> ProblemResult:
         problem = self.problem
@@ -87,9 +74,7 @@ class RubricJudge:
             CheckResult(item.id, item.check.title, item.concealed, 0, item.points, False, [reason])
             for item in problem.items
         ]
-        return ProblemResult(
-            problem.name, problem.rubric.title, checks, problem.data_used, unattempted=reason
-        )
+        return replace(self._result(checks), unattempted=reason)
 
     def draw(self, attempt: Attempt) -> list[Picture]:
         with self.problem.code.running(), np.errstate(all="ignore"):
@@ -102,3 +87,23 @@ class RubricJudge:
         with self.problem.code.running():
             if self.problem.items and pictures:
                 exhibits.prepare_to_draw(self.problem)
+
+    def _result(self, checks: list[CheckResult]) -> ProblemResult:
+        problem = self.problem
+        unchecked = problem.points - total(check.max_score for check in checks)
+        return ProblemResult(
+            problem.name,
+            problem.rubric.title,
+            checks,
+            data=problem.data_used,
+            unchecked_points=round(unchecked, 2) + 0,
+            blind_points=_blind_points(problem),
+        )
+
+
+def _blind_points(problem: Problem) -> float:
+    """From the rubric, since the self-check has no item for a concealed check."""
+    checks = problem.rubric.checks
+    seen = {item.check for item in problem.items if not item.concealed}
+    share = sum(c.points for c in checks if c not in seen) / sum(c.points for c in checks)
+    return min(round(problem.points * share, 2), problem.concealed_points)

@@ -12,6 +12,36 @@ OUT_OF_TIME = "The grading time ran out"
 
 
 @dataclass(frozen=True)
+class Excerpt:
+    """Some of the student's own lines."""
+
+    place: str
+    marked: int  # the line that `place` names
+    lines: dict[int, str]
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """What in the student's code makes a check fail."""
+
+    key: str  # the same for checks that one change would mend
+    summary: str  # in one line
+    where: str = ""  # unless the summary and the findings say
+    excerpts: list[Excerpt] = field(default_factory=list)
+    quoted: list[str] = field(default_factory=list)  # student text whose backticks are not ours
+    in_values: bool = False  # the code gave a result of the right form
+    can_run: bool = False  # there is code to follow in a debugger
+    costs_all: bool = False  # of the problem's points, whatever the inputs
+
+    def to_data(self) -> dict[str, Any]:
+        return vars(self) | {"excerpts": [vars(excerpt) for excerpt in self.excerpts]}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "Flaw":
+        return replace(cls(**data), excerpts=[Excerpt(**each) for each in data["excerpts"]])
+
+
+@dataclass(frozen=True)
 class CheckResult:
     """A check passes, fails, or could not be run."""
 
@@ -27,6 +57,24 @@ class CheckResult:
     not_run: str = ""  # why the grader could not finish it; `score` is then only what is certain
     failed_on: list[int] = field(default_factory=list)  # indices into the check's cases
     gradescope: dict[str, Any] = field(default_factory=dict)  # fields that a suite's test sets
+    flaw: Flaw | None = None
+    rulings: list[str] = field(default_factory=list)  # the findings that say why points are denied
+
+    @property
+    def concealed_id(self) -> str:
+        """Of the same check on concealed inputs."""
+        return f"{self.id}.concealed"
+
+    def with_ruling(self, ruling: str) -> "CheckResult":
+        return replace(self, findings=[*self.findings, ruling], rulings=[*self.rulings, ruling])
+
+    def to_data(self) -> dict[str, Any]:
+        return vars(self) | {"flaw": self.flaw and self.flaw.to_data()}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "CheckResult":
+        flaw = data.get("flaw")
+        return replace(cls(**data), flaw=flaw and Flaw.from_data(flaw))
 
 
 @dataclass(frozen=True)
@@ -49,6 +97,8 @@ class ProblemResult:
     pictures: list[Picture] = field(default_factory=list)
     unattempted: str = ""  # why no code was found for it
     leaderboard: list[dict[str, Any]] = field(default_factory=list)
+    unchecked_points: float = 0  # of the concealed checks, where those are left out of `checks`
+    blind_points: float = 0  # of the concealed checks that have no visible side
 
     @property
     def failure(self) -> str:
@@ -68,16 +118,26 @@ class ProblemResult:
     def max_score(self) -> float:
         return total(check.max_score for check in self.checks)
 
+    @property
+    def full_points(self) -> float:
+        return total([self.max_score, self.unchecked_points])
+
+    def visible(self) -> "ProblemResult":
+        """As the self-check would have it."""
+        checks = [check for check in self.checks if not check.concealed]
+        unchecked = total([self.full_points, *(-check.max_score for check in checks)])
+        return replace(self, checks=checks, unchecked_points=unchecked)
+
     def to_data(self) -> dict[str, Any]:
         return vars(self) | {
-            "checks": [vars(check) for check in self.checks],
+            "checks": [check.to_data() for check in self.checks],
             "pictures": [vars(picture) for picture in self.pictures],
         }
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "ProblemResult":
         figures = {title: [Figure(*row) for row in rows] for title, rows in data["figures"].items()}
-        checks = [CheckResult(**check) for check in data["checks"]]
+        checks = [CheckResult.from_data(check) for check in data["checks"]]
         pictures = [Picture(**picture) for picture in data["pictures"]]
         return replace(cls(**data), figures=figures, checks=checks, pictures=pictures)
 
@@ -133,19 +193,9 @@ class Result:
     def max_score(self) -> float:
         return total(problem.max_score for problem in self.problems)
 
-    def subtotal(self, concealed: bool) -> tuple[float, float]:
-        checks = [check for check in self.checks if check.concealed == concealed]
-        return total(check.score for check in checks), total(check.max_score for check in checks)
-
-    def first_to_fix(self) -> tuple[ProblemResult, CheckResult] | None:
-        """The first failed check: a visible one if any, and one with a named mistake if any."""
-        failed = [
-            (problem, check)
-            for problem in self.problems
-            for check in problem.checks
-            if not check.passed and not check.not_run
-        ]
-        return min(failed, key=lambda each: (each[1].concealed, not each[1].mistake), default=None)
+    def visible(self) -> "Result":
+        """Without any concealed check, and so safe to tell before grades are published."""
+        return replace(self, problems=[each.visible() for each in self.problems], override=None)
 
 
 def total(points: Iterable[float]) -> float:

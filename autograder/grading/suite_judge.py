@@ -1,16 +1,19 @@
 """From the entries that a suite's tests gave to results. Student code could have written them."""
 
+from dataclasses import replace
 from typing import Any
 
 from autograder.bundle.bundle import Bundle
 from autograder.course.suite import Suite
+from autograder.files import digest
 from autograder.grading.attempt import Attempt, Wanted
 from autograder.grading.checking import reason_not_run
-from autograder.grading.result import OUT_OF_TIME, CheckResult, Picture, ProblemResult
+from autograder.grading.result import OUT_OF_TIME, CheckResult, Flaw, Picture, ProblemResult
 from autograder.kit import Call
 from autograder.sandbox.protocol import Kind
 
 _VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
+_MOST_SUMMARY = 200  # characters
 _WHOLE_SUITE = Call("suite")
 
 
@@ -21,8 +24,6 @@ def suite_judges(bundle: Bundle) -> list["SuiteJudge"]:
 
 class SuiteJudge:
     """For one test file."""
-
-    concealed_points = 0.0  # not known until the tests have been imported
 
     def __init__(self, suite: Suite, file: str) -> None:
         self._suite, self._file = suite, file
@@ -53,6 +54,7 @@ class SuiteJudge:
         if not isinstance(tests, list):
             tests = [[{"name": self._file, "id": self._file, "max_score": points}, tests]]
         default = self._suite.runner_options.get("visibility")
+        prefix = str(self._suite.runner_options.get("failure_prefix", "Test Failed: "))
         checks: list[CheckResult] = []
         columns: list[dict[str, Any]] = []
         for blank, ending in tests:
@@ -66,12 +68,14 @@ class SuiteJudge:
             else:
                 entries = _records(_record(ending).get("entries"))
                 columns += map(_column, _records(_record(ending).get("leaderboard")))
-            checks += [_check(blank | entry, default, not_run) for entry in entries]
+            checks += [_check(blank | entry, default, not_run, prefix) for entry in entries]
         shown = [column for column in columns if column["value"] is not None]
         return ProblemResult(self.name, self._file, checks, leaderboard=shown)
 
 
-def _check(entry: dict[str, Any], default_visibility: Any, not_run: str) -> CheckResult:
+def _check(
+    entry: dict[str, Any], default_visibility: Any, not_run: str, prefix: str
+) -> CheckResult:
     visibility = entry.get("visibility") or default_visibility or "visible"
     own: dict[str, Any] = {
         "name": str(entry.get("name")),
@@ -82,7 +86,7 @@ def _check(entry: dict[str, Any], default_visibility: Any, not_run: str) -> Chec
     if isinstance(entry.get("tags"), list):
         own["tags"] = [str(tag) for tag in entry["tags"]]
     score = _number(entry.get("score", 0))
-    return CheckResult(
+    check = CheckResult(
         id=str(entry.get("id")),
         title=own["name"],
         concealed=own["visibility"] != "visible",
@@ -93,6 +97,16 @@ def _check(entry: dict[str, Any], default_visibility: Any, not_run: str) -> Chec
         not_run=not_run,
         gradescope=own,
     )
+    return replace(check, flaw=_flaw(check, prefix))
+
+
+def _flaw(check: CheckResult, prefix: str) -> Flaw | None:
+    """A test's output is what it printed, and then the prefix and why it failed."""
+    if not check.findings:
+        return None
+    [output] = check.findings
+    reason = output[max(output.find(prefix), 0) :].strip().partition("\n")[0]
+    return Flaw(digest(output), f"{check.title}: {reason[:_MOST_SUMMARY]}", quoted=[output])
 
 
 def _column(entry: dict[str, Any]) -> dict[str, Any]:

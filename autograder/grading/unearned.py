@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from autograder.grading.attempt import Attempt
 from autograder.grading.checking import Checked
+from autograder.grading.flaws import in_functions
 from autograder.grading.result import CheckResult
 from autograder.kit import Call
 
@@ -25,7 +26,7 @@ def without_unearned(checks: list[Checked], attempt: Attempt, points: float) -> 
     if any(each.result.not_run for each in checks):
         return [each.result for each in checks]
     constant = _constant_functions(checks, attempt)
-    checks = [_unless_constant(each, constant) for each in checks]
+    checks = [_unless_constant(each, constant, attempt) for each in checks]
     concealed = [each for each in checks if each.item.concealed]
     working = {name for each in concealed if 1 in each.credits for name in _functions(each)}
     visible = {each.item.check: each for each in checks if not each.item.concealed}
@@ -69,12 +70,13 @@ def _is_one_of_few(value: object) -> bool:
     return value is None or isinstance(value, int | str) or is_round
 
 
-def _unless_constant(checked: Checked, constant: set[str]) -> Checked:
+def _unless_constant(checked: Checked, constant: set[str], attempt: Attempt) -> Checked:
     functions = constant & _functions(checked)
     if not (functions and checked.item.concealed and checked.result.score):
         return checked
-    findings = [*checked.result.findings, _CONSTANT.format(function=min(functions))]
-    result = replace(checked.result, score=0, passed=False, findings=findings)
+    ruling = _CONSTANT.format(function=min(functions))
+    flaw = checked.result.flaw or in_functions(ruling, ruling, [min(functions)], attempt.program)
+    result = replace(checked.result.with_ruling(ruling), score=0, passed=False, flaw=flaw)
     return Checked(checked.item, result, [0] * len(checked.credits))
 
 
@@ -101,5 +103,5 @@ def _functions(checked: Checked) -> set[str]:
 def _less(result: CheckResult, points: float) -> CheckResult:
     if not points:
         return result
-    findings = [*result.findings, _UNPROVEN.format(points=points)]
-    return replace(result, score=round(result.score - points, 2), findings=findings)
+    ruled = result.with_ruling(_UNPROVEN.format(points=points))
+    return replace(ruled, score=round(result.score - points, 2))

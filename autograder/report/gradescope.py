@@ -9,8 +9,9 @@ from typing import Any
 
 import fastjsonschema
 
-from autograder.grading.result import CheckResult, ProblemResult, Result
-from autograder.report import wording
+from autograder.grading.causes import Cause, causes_of, first_to_fix
+from autograder.grading.result import CheckResult, ProblemResult, Result, total
+from autograder.report import telling, wording
 
 MAX_OUTPUT = 100_000  # Gradescope cuts the middle out of anything longer, images included
 
@@ -21,13 +22,14 @@ def results_json(result: Result) -> str:
 
 def results_of(result: Result) -> dict[str, Any]:
     """If the grader failed, its `score` is provisional, and `extra_data` says so."""
+    causes = {check.id: cause for cause in causes_of(result) for _, check in cause.failed}
     results = {
         "score": result.provisional_score,
         "output": _text(_summary(result)),
         "output_format": "text",  # the default would render students' text as HTML
         "stdout_visibility": "hidden",
         "extra_data": {"grader_fault": bool(result.failure)},
-        "tests": [test for problem in result.problems for test in _tests(problem)],
+        "tests": [test for problem in result.problems for test in _tests(problem, causes)],
     }
     if leaderboard := [column for problem in result.problems for column in problem.leaderboard]:
         results["leaderboard"] = leaderboard
@@ -49,17 +51,12 @@ def _validator() -> Callable[[Any], Any]:
 def _summary(result: Result) -> list[str]:
     """Shown to the student at once, so it tells nothing of the concealed checks' scores."""
     lines = [wording.failure_notice(result), ""] if result.failure else []
-    lines.append(f"Visible checks: {wording.points(*result.subtotal(concealed=False))} points.")
-    if concealed := result.subtotal(concealed=True)[1]:
-        lines.append(f"Another {concealed:g} points are concealed until grades are published.")
+    result = result.visible()
+    lines.append(f"Visible checks: {wording.points(result.earned, result.max_score)} points.")
+    lines += _concealed_points(result.problems)
     lines += filter(None, [result.refusal, *result.notes])
-    first = result.first_to_fix()
-    if first and not first[1].concealed and not result.refusal:
-        lines += [
-            "",
-            f"Fix first, in {first[0].name}: {first[1].title}",
-            *wording.feedback(first[1]),
-        ]
+    if (first := first_to_fix(causes_of(result))) and not result.refusal:
+        lines += ["", f"{telling.fix_first(first)}:", *telling.story(first)]
     for problem in result.problems:
         lines += ["", f"{problem.name} data: {problem.data}"] if problem.data else []
         lines += problem.notes
@@ -69,9 +66,33 @@ def _summary(result: Result) -> list[str]:
     return lines
 
 
-def _tests(problem: ProblemResult) -> Iterator[dict[str, Any]]:
+def _concealed_points(problems: list[ProblemResult]) -> Iterator[str]:
+    if concealed := total(problem.unchecked_points for problem in problems):
+        yield f"Another {concealed:g} points are concealed until grades are published."
+    if blind := {each.name: each.blind_points for each in problems if each.blind_points}:
+        parts = wording.listed([f"{points:g} in {name}" for name, points in blind.items()])
+        yield (
+            f"Of those, {total(blind.values()):g} are for answers that no visible check judges "
+            f"beyond their form, so a pass does not mean that they are right: {parts}."
+        )
+
+
+def _output(check: CheckResult, causes: dict[str, Cause]) -> list[str]:
+    """A cause's lead is visible if any of its checks is, so nothing visible rests on the others."""
+    if check.passed or check.gradescope:  # a suite's entries stay as its tests wrote them
+        return wording.feedback(check)
+    cause = causes[check.id]
+    if check is cause.lead:
+        return [*telling.story(cause), *check.rulings, *telling.how_to_debug(cause)]
+    lead = _test(cause.problem, cause.lead)["name"]
+    line = f'{telling.in_brief(check)} See "{lead}".'
+    return [line, *(ruling for ruling in check.rulings if ruling not in line)]
+
+
+def _tests(problem: ProblemResult, causes: dict[str, Cause]) -> Iterator[dict[str, Any]]:
     for check in problem.checks:
-        yield _test(problem, check) | {"output": _text(wording.feedback(check))} | check.gradescope
+        output = _text(_output(check, causes))
+        yield _test(problem, check) | {"output": output} | check.gradescope
     for page, output in enumerate(_exhibits(problem)):
         name = f"{problem.name}.figures{page or ''}"
         exhibit = CheckResult(name, "Your results (no points)", False, 0, 0, True)

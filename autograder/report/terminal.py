@@ -6,41 +6,61 @@ import sys
 import textwrap
 from collections.abc import Iterator
 
-from autograder.grading.result import CheckResult, ProblemResult, Result
-from autograder.report import wording
+from autograder.grading.causes import Cause, causes_of, costliest_first, first_to_fix
+from autograder.grading.result import ProblemResult, Result
+from autograder.report import telling, wording
 
 _BOLD, _DIM, _RED, _GREEN = "1", "2", "31", "32"
 Line = tuple[str, str]  # a style and a text
 
 
 def print_report(result: Result) -> None:
-    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    lines = ((style, wording.printable(text)) for style, text in _lines(result))
+    coloured = not os.environ.get("NO_COLOR") and _takes_escape_codes()
+    lines = ((style, wording.printable(text)) for style, text in _lines(costliest_first(result)))
     print("\n".join(f"\x1b[{s}m{text}\x1b[0m" if coloured and s else text for s, text in lines))
 
 
+def clear_screen() -> None:
+    """Does nothing where the output is not a terminal that can be cleared."""
+    if _takes_escape_codes():
+        print("\x1b[H\x1b[2J", end="")
+
+
+def _takes_escape_codes() -> bool:
+    if not sys.stdout.isatty() or os.environ.get("TERM") == "dumb":
+        return False
+    if sys.platform == "win32":
+        try:
+            from colorama import just_fix_windows_console
+        except ImportError:
+            return False
+        just_fix_windows_console()
+    return True
+
+
 def _lines(result: Result) -> Iterator[Line]:
+    causes = causes_of(result)
     yield _BOLD, result.title
     if result.refusal:
         yield from _wrapped(result.refusal, 0, _RED)
     else:
         for problem in result.problems:
-            yield from _problem(problem)
+            yield from _problem(problem, causes)
     if result.written:
         yield "", ""
         yield _BOLD, "Marked separately, by course staff"
         yield from (("", f"  {part}") for part in wording.written_parts(result))
     yield "", ""
-    if (first := result.first_to_fix()) and not result.refusal:
-        yield "", f"Fix first, in {first[0].name}: {wording.check_title(first[1])}"
+    if (first := first_to_fix(causes)) and not result.refusal:
+        yield from _wrapped(f"{telling.fix_first(first)}: {telling.headline(first)}", 0, _RED)
     for note in result.notes:
         yield from _wrapped(note, 0)
     if result.failure:
         yield from _wrapped(wording.failure_notice(result), 0, _RED)
-    yield _BOLD, f"Total: {wording.points(result.score, result.max_score)}"
+    yield from _wrapped(wording.total_line(result), 0, _BOLD)
 
 
-def _problem(problem: ProblemResult) -> Iterator[Line]:
+def _problem(problem: ProblemResult, causes: list[Cause]) -> Iterator[Line]:
     yield "", ""
     score = wording.points(problem.score, problem.max_score)
     yield _BOLD, f"{problem.name}: {score}    {problem.title}"
@@ -48,7 +68,11 @@ def _problem(problem: ProblemResult) -> Iterator[Line]:
         yield _DIM, f"  Data: {problem.data}"
     for note in problem.notes:
         yield from _wrapped(f"Note: {note}", 2)
-    yield from _checks(problem.checks)
+    own = [cause for cause in causes if cause.checks_in(problem)]
+    is_in_doubt = problem.unchecked_points and problem.blind_points
+    yield from _wrapped(wording.passes(problem), 2, "" if own or is_in_doubt else _GREEN)
+    for cause in own:
+        yield from _cause(cause, problem)
     if problem.figures:
         yield "", ""
         yield from (("", f"  {row}") for row in wording.figure_table(problem))
@@ -57,21 +81,19 @@ def _problem(problem: ProblemResult) -> Iterator[Line]:
         yield from ((_DIM, f"  | {line}") for line in problem.printed.rstrip().split("\n")[-8:])
 
 
-def _checks(checks: list[CheckResult]) -> Iterator[Line]:
-    failed = [check for check in checks if not check.passed]
-    if len(failed) == len(checks) > 1 and len({tuple(check.findings) for check in failed}) == 1:
-        for paragraph in wording.feedback(failed[0]):  # one cause, so say it once
-            yield from _wrapped(paragraph, 2, _RED)
-        return
-    yield _GREEN, f"  {len(checks) - len(failed)} of {len(checks)} checks pass."
-    told: list[list[str]] = []
-    for check in failed:
-        title = wording.check_title(check)
-        yield _RED, f"  {wording.mark(check).upper()} {wording.check_points(check)}  {title}"
-        feedback = wording.feedback(check)
-        for paragraph in ["As above."] if feedback in told else feedback:
-            yield from _wrapped(paragraph, 7)
-        told.append(feedback)
+def _cause(cause: Cause, problem: ProblemResult) -> Iterator[Line]:
+    yield "", ""
+    is_told_here = cause.problem is problem
+    opening, *rest = telling.story(cause) if is_told_here else [telling.told_elsewhere(cause)]
+    yield from _wrapped(opening, 2, _RED)
+    for paragraph in rest:
+        yield from _wrapped(paragraph, 2)
+    for row in telling.rows(cause, problem):
+        yield "", f"    {row.mark.upper()} {row.points}  {row.title}"
+        for ruling in row.rulings:
+            yield from _wrapped(ruling, 9)
+    if is_told_here:
+        yield from ((_DIM, f"  {line}") for line in telling.how_to_debug(cause))
 
 
 def _wrapped(text: str, indent: int, style: str = "") -> Iterator[Line]:

@@ -3,7 +3,15 @@
 import base64
 import re
 
-from autograder.grading.result import OUT_OF_TIME, CheckResult, Picture, ProblemResult, Result
+from autograder.grading.result import (
+    OUT_OF_TIME,
+    CheckResult,
+    Picture,
+    ProblemResult,
+    Result,
+    total,
+)
+from autograder.report.figures import differs
 
 # Control characters, marks that reorder text, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -49,17 +57,58 @@ def check_title(check: CheckResult) -> str:
     )
 
 
-def feedback(check: CheckResult) -> list[str]:
+def advice(check: CheckResult) -> list[str]:
     label = "Likely mistake" if check.mistake else "Hint"
-    return [*check.findings, f"{label}: {check.advice}"] if check.advice else check.findings
+    return [f"{label}: {check.advice}"] if check.advice else []
+
+
+def feedback(check: CheckResult) -> list[str]:
+    return [*check.findings, *advice(check)]
+
+
+def listed(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def count(number: float, noun: str) -> str:
+    return f"{number:g} {noun}{'' if number == 1 else 's'}"
+
+
+def passes(problem: ProblemResult) -> str:
+    passed = sum(check.passed for check in problem.checks)
+    text = f"{passed} of {len(problem.checks)} checks pass."
+    if not problem.unchecked_points:
+        return text
+    share = f"{problem.unchecked_points:g} of its {count(problem.full_points, 'point')}"
+    return f"{text} Not checked here: {share}{unchecked_kinds([problem])}."
+
+
+def total_line(result: Result) -> str:
+    text = f"Total: {points(result.score, result.max_score)}"
+    if unchecked := total(problem.unchecked_points for problem in result.problems):
+        more = f"another {count(unchecked, 'point')}{unchecked_kinds(result.problems)}"
+        return f"{text} on the visible checks. Not checked here: {more}."
+    return text
+
+
+def unchecked_kinds(problems: list[ProblemResult]) -> str:
+    """Passing a visible check is evidence for its concealed share, and none for blind points."""
+    blind = total(problem.blind_points for problem in problems)
+    share = total([*(problem.unchecked_points for problem in problems), -blind])
+    unjudged = "for answers that no visible check judges beyond their form"
+    repeated = "for the same checks on concealed inputs"
+    if blind and share:
+        return f" ({blind:g} {unjudged}, and {share:g} {repeated})"
+    return f", {unjudged if blind else repeated}"
 
 
 def figure_table(problem: ProblemResult) -> list[str]:
-    rows = [
-        row
-        for title, figures in problem.figures.items()
-        for row in [(title, "yours", "expected"), *((f"  {f[0]}", f[1], f[2]) for f in figures)]
-    ]
+    rows = []
+    for title, figures in problem.figures.items():
+        rows.append((title, "yours", "expected"))
+        for figure in figures:
+            flag = "  <-- differs" if differs(figure) else ""
+            rows.append((f"  {figure.label}", figure.yours, figure.expected + flag))
     widths = [max((len(row[column]) for row in rows), default=0) for column in range(2)]
     return [f"{label:<{widths[0]}}  {yours:>{widths[1]}}  {right}" for label, yours, right in rows]
 

@@ -31,6 +31,24 @@ _STORIES = {
     Kind.GRADER: "The grader could not run {who}: {detail}. This is not your fault; tell the "
     "course staff.",
 }
+_IN_BRIEF = {
+    Kind.SYNTAX: "Syntax error{at}.",
+    Kind.NO_FUNCTION: "{file} does not define the function `{function}`.",
+    Kind.UNWRITTEN: "`{function}` is not written yet{at}.",
+    Kind.EXCEPTION: "{error}{at}{during}.",
+    Kind.REFUSED: "Something was refused{at}{during}.",
+    Kind.EXIT: "The program was ended{at}{during}.",
+    Kind.CRASH: "The interpreter crashed{at}{during}.",
+    Kind.MEMORY: "Out of memory{at}{during}.",
+    Kind.CPU: "Stopped by the time limit{at}{during}.",
+    Kind.WALL: "Still waiting at the time limit{at}{during}.",
+    Kind.OUTPUT: "Too much output{at}{during}.",
+    Kind.PROCESSES: "Too many child processes{at}{during}.",
+    Kind.RESULT: "Too large a result{at}{during}.",
+    Kind.SKIPPED: "Stopped by the time limit in a brief try{at}{during}.",
+    Kind.UNFINISHED: "The grading time ran out{during}.",
+    Kind.GRADER: "The grader itself failed{during}.",
+}
 
 
 def tell(
@@ -45,3 +63,15 @@ def tell(
     at = f" at {place}" if place else ""
     parts = {"who": who, "at": at, "detail": detail.rstrip("."), "file": file, "function": function}
     return _STORIES[kind].format(limits=limits, **parts).strip()
+
+
+def tell_briefly(
+    kind: Kind, place: str, error: str, file: str, function: str, is_in_call: bool
+) -> str:
+    return _IN_BRIEF[kind].format(
+        at=f" at {place}" if place else f" in {file}",
+        during=f", in a call of `{function}`" if is_in_call else "",
+        error=error or "An error",
+        file=file,
+        function=function,
+    )
