@@ -89,7 +89,8 @@ def test_refuses_all_and_a_folder_in_use(handouts, tmp_path):
 
 def test_the_self_check_agrees_with_gradescope_with_and_without_fork(hw2, grade):
     def visible_lines(report):
-        return [line for line in re.findall("FAIL .*", report) if "concealed" not in line]
+        lines = re.findall("FAIL .*", re.sub(r" \(and \S+ on concealed inputs\)", "", report))
+        return sorted(line for line in lines if "concealed" not in line)
 
     (hw2 / "adaboost.py").write_text(WRONG)
     shutil.copy(ROOT / "examples" / "wrong_bias" / "svm.py", hw2)

@@ -131,16 +131,23 @@ def format_1(tmp_path):
     return folder, run
 
 
+def marks(path):
+    """A results.json without its wording."""
+    results = json.loads(path.read_text())
+    fields = ("extra_data", "score", "max_score", "status", "visibility")
+    return results["score"], [[test[field] for field in fields] for test in results["tests"]]
+
+
 @pytest.mark.parametrize("options", [(), ("--only", "scale")])
 def test_a_folder_in_format_1_opens_whole(format_1, options):
     folder, batch = format_1
     tables = ("grades.csv", "changes.csv", "canvas.csv", "adjustments.csv")
     before = {name: table(folder / "graded" / name) for name in tables}
-    reports = {path: json.loads(path.read_text()) for path in folder.glob("graded/*/results.json")}
+    reports = {path: marks(path) for path in folder.glob("graded/*/results.json")}
     assert all(before.values()) and len(reports) == 4
     assert "of which 0 moved" in batch(*options)
     assert {name: table(folder / "graded" / name) for name in tables} == before
-    assert {path: json.loads(path.read_text()) for path in reports} == reports
+    assert {path: marks(path) for path in reports} == reports
     assert "4 were up to date" in batch(*options)
 
 

@@ -83,10 +83,9 @@ def _output(check: CheckResult, causes: dict[str, Cause]) -> list[str]:
         return wording.feedback(check)
     cause = causes[check.id]
     if check is cause.lead:
-        return [*telling.story(cause), *check.rulings, *telling.how_to_debug(cause)]
+        return [*telling.story(cause), *telling.rulings(check), *telling.how_to_debug(cause)]
     lead = _test(cause.problem, cause.lead)["name"]
-    line = f'{telling.in_brief(check)} See "{lead}".'
-    return [line, *(ruling for ruling in check.rulings if ruling not in line)]
+    return [f'{telling.in_brief(check, cause)} See "{lead}".', *telling.rulings(check)]
 
 
 def _tests(problem: ProblemResult, causes: dict[str, Cause]) -> Iterator[dict[str, Any]]:

@@ -26,12 +26,19 @@ def fix_first(cause: Cause) -> str:
 def headline(cause: Cause) -> str:
     if len(_reasons(cause)) > 1:
         return f"{wording.listed([f'{each.name}.py' for each in cause.problems])} are missing."
-    return in_brief(cause.lead)
+    return in_brief(cause.lead, cause)
 
 
-def in_brief(check: CheckResult) -> str:
+def in_brief(check: CheckResult, cause: Cause) -> str:
+    """Wrong values may come from another function than the check's own, so the lead says where."""
     flaw = flaw_of(check)
-    return f"{flaw.summary} {flaw.where}".strip()
+    where = flaw.where and (cause.flaw.where or flaw.where)
+    return f"{flaw.summary} {where}".strip()
+
+
+def rulings(check: CheckResult) -> list[str]:
+    """Less any that is itself the cause."""
+    return [ruling for ruling in check.rulings if ruling != flaw_of(check).summary]
 
 
 def story(cause: Cause) -> list[str]:
@@ -81,11 +88,11 @@ def other_measurements(cause: Cause, problem: ProblemResult) -> list[CheckResult
 
 
 def _row(check: CheckResult, concealed: CheckResult | None) -> Row:
-    title, rulings = wording.check_title(check), check.rulings
+    title, own = wording.check_title(check), rulings(check)
     if concealed:
         title += f" (and {wording.check_points(concealed)} on concealed inputs)"
-        rulings = [*rulings, *concealed.rulings]
-    return Row(wording.mark(check), wording.check_points(check), title, rulings)
+        own += [ruling for ruling in rulings(concealed) if ruling not in own]
+    return Row(wording.mark(check), wording.check_points(check), title, own)
 
 
 def _reasons(cause: Cause) -> list[str]:

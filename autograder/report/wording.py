@@ -110,7 +110,14 @@ def figure_table(problem: ProblemResult) -> list[str]:
             flag = "  <-- differs" if differs(figure) else ""
             rows.append((f"  {figure.label}", figure.yours, figure.expected + flag))
     widths = [max((len(row[column]) for row in rows), default=0) for column in range(2)]
-    return [f"{label:<{widths[0]}}  {yours:>{widths[1]}}  {right}" for label, yours, right in rows]
+    table = [f"{label:<{widths[0]}}  {yours:>{widths[1]}}  {right}" for label, yours, right in rows]
+    return [*table, *figure_remark(problem)]
+
+
+def figure_remark(problem: ProblemResult) -> list[str]:
+    """A right solution's figures can differ too, as when its solver stops early."""
+    any_differs = any(differs(figure) for rows in problem.figures.values() for figure in rows)
+    return ["A figure that differs costs no points by itself."] if any_differs else []
 
 
 def written_parts(result: Result) -> list[str]:
