@@ -114,7 +114,7 @@ def test_a_fault_on_import(grade, line, message):
 
 def test_hw2s_svm_cannot_import_the_one_that_ps3_provides(grade):
     files = {"svm.py": "def svm_dual(*a):\n    import svmtools", "svmtools.py": ""}
-    output = grade(files, "--only", "svm").check("svm.dual_objective")["output"]
+    output = grade(files, "--only", "svm").visible_text
     assert "No module named 'svmtools'" in output and "not offered for this problem" in output
 
 

@@ -73,7 +73,7 @@ def test_the_secret_seed_changes_the_concealed_inputs_alone(grade, tmp_path):
 
     course = copy_of_course(tmp_path / "course")
     edit(course / "course.toml", "change this", "another")
-    wrong = {"nusvm.py": reference("nusvm").replace("-(above + below)", "(above + below)")}
+    wrong = {"nusvm.py": reference("nusvm").replace("-(above + below)", "0.7 - (above + below)")}
     before = first_inputs(grade(wrong, "--only", "nusvm"))
     after = first_inputs(grade(wrong, "--only", "nusvm", "--course", course))
     assert before[0] == after[0]
