@@ -1,7 +1,6 @@
 """The visible checks on a student's own folder, again and again as it changes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from autograder.archive import zipped
@@ -31,11 +30,7 @@ class SelfCheck:
         self._last = submission = self._grader.read(self._folder, outputs)
         submission.verdicts = last.verdicts if last else {}
         self._grader.run(submission)
-        result = submission.result()
-        if concealed := sum(judge.concealed_points for judge in self._grader.judges.values()):
-            note = f"Gradescope has another {concealed:g} points on concealed inputs."
-            return replace(result, notes=[*result.notes, note])
-        return result
+        return submission.result()
 
     def debug(self, check: str) -> None:
         """Makes a failing call again, in this process and under the debugger."""

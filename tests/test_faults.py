@@ -115,7 +115,7 @@ def test_a_fault_in_top_level_code_that_every_function_needs(grade, line, messag
 
 def test_hw2s_svm_cannot_import_the_one_that_ps3_provides(grade):
     files = {"svm.py": "def svm_dual(*a):\n    import svmtools", "svmtools.py": ""}
-    output = grade(files, "--only", "svm").check("svm.dual_objective")["output"]
+    output = grade(files, "--only", "svm").visible_text
     assert "No module named 'svmtools'" in output and "not offered for this problem" in output
 
 
