@@ -1,6 +1,5 @@
 """autograder check: the student's self-check."""
 
-import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -23,7 +22,7 @@ def run(arguments: Namespace) -> int:
     with Grader(bundle, isolate=isolate, visible_only=True, sandbox=sandbox) as grader:
         grader.warm_up()
         # Imported here, so that this process and the sandbox's load their libraries at once.
-        from autograder.report.terminal import print_report
+        from autograder.report.terminal import clear_screen, print_report
         from autograder.self_check import SelfCheck, saves
 
         self_check = SelfCheck(grader, arguments.folder)
@@ -34,8 +33,8 @@ def run(arguments: Namespace) -> int:
             return 0 if self_check.run_report_script(arguments.report) else 1
         for _ in saves(arguments.folder) if arguments.watch else [None]:
             result = self_check.run()
-            if arguments.watch and sys.stdout.isatty():
-                print("\x1b[H\x1b[2J", end="")
+            if arguments.watch:
+                clear_screen()
             print_report(result)
             if arguments.zip is not None:
                 print(self_check.write_upload(Path(arguments.zip or arguments.folder / UPLOAD)))
