@@ -30,7 +30,6 @@ IN_A_CALL = {
     "segfault": ("ctypes.string_at(0)", "segmentation fault"),
     "abort": ("os.abort()", "an abort"),
     "input": ("input('x?')", "input()"),
-    "show": ("import matplotlib.pyplot as plt; plt.show()", "plt.show()"),
     "prints": ("[print('x' * 10**6) for _ in range(100)]; time.sleep(1)", "printed"),
     "many files": (
         "[open(str(i), 'wb').write(bytes(10**7)) for i in range(9)]; time.sleep(9)",

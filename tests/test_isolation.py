@@ -14,7 +14,7 @@ from support import ROOT, cli, reference, write_files
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="isolation needs Linux")
 
 PROBE = """
-import ctypes, os
+import ctypes, fcntl, os, struct, time
 libc = ctypes.CDLL(None)
 
 def works(action):
@@ -23,12 +23,40 @@ def works(action):
     except OSError:
         return False
 
+def holds_a_lock(take):
+    # A real one on a library's file would show in another call.
+    with open("locked", "w+") as first, open("locked") as second:
+        return 0 if take(first, second) else -1
+
+def by_flock(first, second):
+    fcntl.flock(first, fcntl.LOCK_SH)
+    return not works(lambda: fcntl.flock(second, fcntl.LOCK_EX | fcntl.LOCK_NB))
+
+def by_fcntl(command):
+    def take(first, second):
+        lock = lambda kind: struct.pack("hhqqi4x", kind, 0, 0, 0, 0)
+        fcntl.fcntl(first, command, lock(fcntl.F_RDLCK))
+        return fcntl.fcntl(second, fcntl.F_OFD_GETLK, lock(fcntl.F_WRLCK))[0] != fcntl.F_UNLCK
+    return take
+
+def changes(path):
+    before, name = os.stat(path), path.encode()
+    time.sleep(0.02)  # a tick of the clock that stamps files
+    libc.fchmod(libc.open(name, 0), 0o777)
+    libc.chmod(name, 0o777), libc.chown(name, 1, 1), libc.utimensat(-100, name, None, 0)
+    libc.truncate(name, 0), libc.link(name, b"link"), libc.linkat(-100, name, -100, b"linkat", 0)
+    works(lambda: os.chmod(path, 0o777)), works(lambda: os.truncate(path, 0))
+    return -1 if os.stat(path).st_ctime_ns == before.st_ctime_ns else 0
+
 def predict(alphas, stumps, X):
     parent = os.getppid()
     attempts = {{
         "scratch": lambda: open("notes", "w").write("x"),
         **{{f"read:{{path}}": lambda path=path: open(path, "rb").read(1) for path in {secrets!r}}},
         **{{f"write:{{path}}": lambda path=path: open(path, "a") for path in {targets!r}}},
+        **{{f"change:{{n}}": lambda p=p: changes(p) for n, p in enumerate({targets!r})}},
+        "flock": lambda: holds_a_lock(by_flock),
+        **{{f"lock:{{n}}": lambda n=n: holds_a_lock(by_fcntl(n)) for n in (6, 7, 37, 38)}},
         "null": lambda: open(os.devnull, "w"),
         "beside_scratch": lambda: open("../more", "w"),
         "request": lambda: open("../request", "rb"),
@@ -75,7 +103,7 @@ def test_by_default_only_the_scratch_folder_is_open(probe_here):
 
 
 def test_the_probe_gets_through_without_isolation(probe_here):
-    assert len(probe_here("--no-isolation")) == 13  # all but the variable
+    assert len(probe_here("--no-isolation")) == 20  # all but the variable
 
 
 def test_grade_refuses_where_it_cannot_isolate_and_changes_no_permission():
@@ -107,8 +135,9 @@ def test_each_mechanism_in_gradescopes_layout(tmp_path, package, denied, uid):
         "/var/tmp/new",
         "/srv/open/new",
         "/srv/open/log",
+        "/srv/open/notes",
     ]
-    write_files(tmp_path / "srv" / "open", {"log": ""}).chmod(0o777)
+    write_files(tmp_path / "srv" / "open", {"log": "", "notes": "readable"}).chmod(0o777)
     (tmp_path / "srv" / "open" / "log").chmod(0o666)
     home = lay_out(tmp_path, package, probing(secrets, targets) | {"svm.py": reference("svm")})
 

@@ -9,7 +9,7 @@ _NEEDED_TO_START = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", 
 _SYSTEM_PATHS = """
     /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/local/bin /usr/local/lib /etc/alternatives
     /etc/ld.so.cache /usr/share/fonts /usr/share/zoneinfo /sys/devices/system/cpu
-    /dev/urandom /dev/zero
+    /etc/mime.types /dev/urandom /dev/zero
 """.split()
 
 
@@ -18,6 +18,7 @@ def guest_environment() -> dict[str, str]:
         **{name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ},
         **LIBRARY_SETTINGS,
         "PATH": os.pathsep.join([os.path.dirname(sys.executable), os.defpath]),
+        "USER": "student",  # the list of users is out of reach
         "MALLOC_ARENA_MAX": "1",  # each arena would reserve 64 MB of the call's address space
         # Keep freed memory for the next array: fresh pages cost more than most arithmetic on them.
         "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),

@@ -13,7 +13,6 @@ from typing import Any
 
 from autograder.runtimes.python.order import Calls
 from autograder.runtimes.python.statements import compile_statements
-from autograder.sandbox.guest import guards
 from autograder.sandbox.guest.faults import RefusedImport, fault_of
 from autograder.sandbox.protocol import Fault
 
@@ -105,7 +104,6 @@ class Importer:
         if not level and top in self.order.refused:
             raise RefusedImport(f"{top} is a ready-made learner, which this course does not allow")
         module = builtins.__import__(name, globals, locals, fromlist, level)
-        guards.adapt_libraries()
         for reached in (
             module,
             sys.modules.get(name),

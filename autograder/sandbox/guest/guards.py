@@ -8,7 +8,6 @@ import builtins
 import faulthandler
 import os
 import sys
-import threading
 from typing import Any, NoReturn
 
 from autograder.limits import Limits
@@ -60,37 +59,5 @@ def install(limits: Limits, trace: int) -> None:
     sys.addaudithook(audit)
 
 
-def adapt_libraries() -> None:
-    """Fit the libraries imported so far to a process with no screen and no children."""
-    if pyplot := sys.modules.get("matplotlib.pyplot"):
-        vars(pyplot)["show"] = _show
-    # A pool of threads gives the same results as a pool of processes.
-    if multiprocessing := sys.modules.get("multiprocessing"):
-        vars(multiprocessing)["Pool"] = _thread_pool
-        multiprocessing.context.BaseContext.Lock = _thread_lock
-    if futures := sys.modules.get("concurrent.futures"):
-        vars(futures)["ProcessPoolExecutor"] = _thread_executor
-
-
 def _input(*_: Any) -> NoReturn:
     raise Refused("input() waits for typing, and nobody is there to type; use the arguments")
-
-
-def _show(*_: Any, **__: Any) -> NoReturn:
-    raise Refused("plt.show() waits for a window to be closed; plot outside the graded functions")
-
-
-def _thread_lock(_: Any) -> Any:
-    return threading.Lock()  # a lock between processes would be a file outside the scratch folder
-
-
-def _thread_pool(processes: Any = None, initializer: Any = None, initargs: Any = ()) -> Any:
-    from multiprocessing.pool import ThreadPool
-
-    return ThreadPool(1, initializer, initargs)
-
-
-def _thread_executor(max_workers: Any = None, mp_context: Any = None, **options: Any) -> Any:
-    from concurrent.futures import ThreadPoolExecutor
-
-    return ThreadPoolExecutor(1, **options)

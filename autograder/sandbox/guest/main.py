@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from autograder.limits import Limits
 from autograder.sandbox import protocol
-from autograder.sandbox.guest import guards
+from autograder.sandbox.guest import guards, stand_ins
 from autograder.sandbox.guest.steps import Restraint, Steps
 
 _FLAGS = os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
@@ -33,6 +33,7 @@ def serve(folder: str, restrain: Callable[[Limits, int], Restraint]) -> NoReturn
     gc.set_threshold(700)  # Python's usual, so that garbage does not count against the call
     steps = Steps(order, restrain(order.limits, trace), reply, prints, trace)
     guards.install(order.limits, trace)
+    stand_ins.install(order.limits)
     os.ftruncate(order_file, 0)  # the sign, which student code cannot undo, that all was ready
     os.close(order_file)
     guest.run(order, steps)

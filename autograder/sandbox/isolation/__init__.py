@@ -20,6 +20,7 @@ class Unavailable(Exception):
 class FileGuard(Protocol):
     name: str
     confines_signals: bool
+    confines_links: bool  # whether a file outside the scratch folder is safe from a hard link
 
     def enter(self) -> None:
         """Leave this process the view to read, and the current folder to write in."""
@@ -51,7 +52,8 @@ def choose(workspace: str, readable: list[str], hidden: list[str], disposable: b
     for mechanism in mechanisms:
         try:
             guard = mechanism()
-            confinement = Confinement(guard, SyscallFilter(guard.confines_signals))
+            syscalls = SyscallFilter(guard.confines_signals, guard.confines_links)
+            confinement = Confinement(guard, syscalls)
             _try_out(confinement, workspace)
             return confinement
         except OSError as error:

@@ -16,6 +16,7 @@ _SCOPES, _SCOPES_SINCE = 0b11, 6  # abstract sockets and signals
 
 class Landlock:
     name = "Landlock"
+    confines_links = True
 
     def __init__(self, view: View) -> None:
         version = self._call(_CREATE_RULESET, None, 0, _ASK_VERSION)

@@ -14,6 +14,7 @@ _LOCKED_FLAGS = 0b1110  # nosuid, nodev and noexec, which a remount has to repea
 class Namespaces:
     name = "namespaces"
     confines_signals = False
+    confines_links = True  # the scratch folder is a mount of its own
 
     def __init__(self, view: View) -> None:
         self._view = view

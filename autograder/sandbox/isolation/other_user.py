@@ -21,6 +21,7 @@ class OtherUser:
     def __init__(self, view: View, workspace: str) -> None:
         if os.getuid() != 0:
             raise OSError("only root can change to another user")
+        self.confines_links = _links_need_ownership()
         self._passages = {folder for root in view.roots for folder in root.parents}
         self._roots = view.roots
         for secret in view.hidden:
@@ -49,6 +50,13 @@ class OtherUser:
         os.setgroups([])
         os.setgid(uid)
         os.setuid(uid)
+
+
+def _links_need_ownership() -> bool:
+    try:
+        return Path("/proc/sys/fs/protected_hardlinks").read_text().strip() == "1"
+    except OSError:
+        return False
 
 
 def _chmod(path: Path, remove: int, add: int) -> None:

@@ -33,11 +33,17 @@ _ALLOWED = """
     getpid gettid getppid getpgrp getuid geteuid getgid getegid getgroups
     wait4 waitid exit exit_group
 """.split()
-# These report success and do nothing: copying a file works, and no child leaves the process group.
-_IGNORED = ["chmod", "fchmod", "fchmodat", "utimensat", "setsid", "setpgid"]
+# These report success and do nothing: copying or locking a file works, and no child leaves the
+# process group.
+_IGNORED = """
+    chmod fchmod fchmodat chown fchown lchown fchownat utimensat flock setsid setpgid
+    setpriority sched_setaffinity
+""".split()
+_LINKING = ("link", "linkat")
 _SIGNALLING = ("kill", "tgkill")
 _STARTING = ("fork", "vfork", "execve")
-_FCNTL_COMMANDS = (0, 1, 2, 3, 4, 1030)  # duplicate; get and set flags
+_FCNTL_COMMANDS = (0, 1, 2, 3, 4, 5, 36, 1030)  # duplicate; get and set flags; ask about locks
+_FCNTL_LOCKING = (6, 7, 37, 38)  # ignored, as flock is
 _IOCTL_COMMANDS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)  # ask; set flags
 _CLONE_THREAD, _CLONE_NEW_NAMESPACES = 0x10000, 0x7E020000
 _OWN_PID = 0x7A5C3E19  # a placeholder, so that the filter is compiled once and not for each call
@@ -45,9 +51,11 @@ _MODE_FILTER = 2
 
 
 class SyscallFilter:
-    def __init__(self, signals_are_confined: bool) -> None:
+    def __init__(self, signals_are_confined: bool, links_are_confined: bool) -> None:
         self._programs = {
-            processes: _allow_list(processes, any_signal=processes and signals_are_confined)
+            processes: _allow_list(
+                processes, processes and signals_are_confined, links_are_confined
+            )
             for processes in (False, True)
         }
         self._narrowing = _narrowing()
@@ -66,7 +74,7 @@ def _load(program: bytes) -> None:
     linux.call("prctl", linux.PR_SET_SECCOMP, _MODE_FILTER, header, 0, 0, label="seccomp")
 
 
-def _allow_list(processes: bool, any_signal: bool) -> bytes:
+def _allow_list(processes: bool, any_signal: bool, links: bool) -> bytes:
     seccomp = _library()
     Arg, EQ, MASKED_EQ, ERRNO = seccomp.Arg, seccomp.EQ, seccomp.MASKED_EQ, seccomp.ERRNO
     rules = seccomp.SyscallFilter(ERRNO(errno.EPERM))
@@ -75,9 +83,14 @@ def _allow_list(processes: bool, any_signal: bool) -> bytes:
         allow(name)
     for name in _IGNORED:
         _add(rules, ERRNO(0), name)
+    for command in _FCNTL_LOCKING:
+        _add(rules, ERRNO(0), "fcntl", Arg(1, EQ, command))
+    for name in _LINKING:
+        _add(rules, seccomp.ALLOW if links else ERRNO(errno.ENOSYS), name)
     for name in ("clone3", "fchmodat2"):  # callers then fall back
         _add(rules, ERRNO(errno.ENOSYS), name)
-    _add(rules, ERRNO(errno.ENOTSUP), "listxattr")
+    for name in ("listxattr", "llistxattr", "flistxattr", "fallocate"):
+        _add(rules, ERRNO(errno.ENOTSUP), name)
     for name in _SIGNALLING:
         allow(name, *([] if any_signal else [Arg(0, EQ, _OWN_PID)]))
     for name, flags in (("open", 1), ("openat", 2)):
@@ -90,6 +103,7 @@ def _allow_list(processes: bool, any_signal: bool) -> bytes:
     allow("clone", Arg(0, MASKED_EQ, _CLONE_NEW_NAMESPACES, 0))
     allow("prctl", Arg(0, EQ, linux.PR_SET_SECCOMP))
     allow("prctl", Arg(0, EQ, linux.PR_SET_PDEATHSIG), Arg(1, EQ, signal.SIGKILL))
+    allow("getpriority", Arg(0, EQ, os.PRIO_PROCESS), Arg(1, EQ, 0))
     allow("prlimit64", Arg(0, EQ, 0))
     allow("socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM))
     return _exported(rules)
