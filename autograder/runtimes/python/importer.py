@@ -20,7 +20,6 @@ from autograder.runtimes.python.magics import RUN
 from autograder.runtimes.python.order import Calls
 from autograder.runtimes.python.plan import Plan
 from autograder.runtimes.python.statements import Statement
-from autograder.sandbox.guest import guards
 from autograder.sandbox.guest.faults import RefusedImport, fault_of
 from autograder.sandbox.protocol import MOST_REMARKS, STUDENT_PREFIX, Fault
 
@@ -168,7 +167,6 @@ class Importer:
         if not level and top in self.order.refused:
             raise RefusedImport(f"{top} is a ready-made learner, which this course does not allow")
         module = builtins.__import__(name, globals, locals, fromlist, level)
-        guards.adapt_libraries()
         for reached in (
             module,
             sys.modules.get(name),
