@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from autograder.api import Grader, build
+from autograder.api import Grader, build, write_handout
 from container import NEITHER, NO_LANDLOCK, lay_out, needs_root, run_in_container
-from support import ROOT, cli, copy_of_course, reference
+from support import ROOT, cli, copy_of_course, reference, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="isolation needs Linux")
 
@@ -362,6 +362,12 @@ def package(tmp_path_factory):
 def test_it_earns_full_marks(grader, name):
     [problem] = grader.grade(UPLOADS[name]).problems
     assert problem.score == 10, (problem.notes, problem.checks[0].findings)
+
+
+def test_the_self_check_agrees(tmp_path):
+    write_handout(build(assignment="hw2", only="svm_dual_form"), tmp_path)
+    done = cli("check", write_files(tmp_path, ALL_AT_ONCE))
+    assert "Total: 6 of 6" in done.stdout, done.stdout
 
 
 @pytest.mark.slow
