@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import traceback
+import weakref
 from functools import partial
 from typing import Any
 
@@ -42,7 +43,8 @@ class _Started:
         twin._popen = self
         worker = workers.Worker(twin)
         self.pid = worker.pid
-        self._task = worker.start(partial(self._run, twin), _HEAD_START_SECONDS)
+        # From Python 3.13, a thread that has ended keeps its stack for as long as it is held.
+        self._task = weakref.ref(worker.start(partial(self._run, twin), _HEAD_START_SECONDS))
 
     def poll(self) -> int | None:
         return self.returncode
@@ -52,9 +54,9 @@ class _Started:
         return self.returncode
 
     def terminate(self) -> None:
-        if self.returncode is None:
+        if self.returncode is None and (task := self._task()):
             self._end(-signal.SIGTERM)
-            self._task.stop()
+            task.stop()
 
     kill = interrupt = terminate
     close = do_nothing
