@@ -232,7 +232,6 @@ def ordinary():
     values, shared = np.zeros(2), np.frombuffer(mp.RawArray("d", 2))
     assert run((spoil, values), (spoil, shared), (sys.exit, 3)) == [0, 0, 3]
     assert not values.any() and shared.all()
-    assert run(*[(int,)] * 300) == [0] * 300
 
     ours, theirs = mp.Pipe()
     process = mp.get_context("fork").Process(target=echo, args=(theirs,))
@@ -321,10 +320,13 @@ def dual_qp(X, y, C):
 KEPT = """
 import multiprocessing as mp
 calls, pool, right_dual_qp = mp.Value("i"), mp.Pool(2), dual_qp
+many = [mp.Process() for _ in range(300)]  # more than there are open files, or room for stacks
+for process in many:
+    process.start()
 
 def dual_qp(X, y, C):
     calls.value += 1
-    assert calls.value == 1
+    assert calls.value == 1 and many[-1].pid
     mp.set_start_method("fork")
     return pool.apply(right_dual_qp, (X, y, C))
 """
