@@ -10,8 +10,10 @@ import numpy as np
 
 from autograder.kit import Answer, Case, Failure, Figure, Mismatch, Mistake, Rubric, Tolerance
 
-EXCESS = Tolerance("training error, as a share of the way from the usual fits' to guessing", 0.25)
+TRAINING_ERROR = Tolerance("training error of logistic regression", 0.2)
 SAME_WEIGHTS = Tolerance("likeness to another learner's weights", 1e-3)
+
+OFFSET_CREDIT = 0.5  # for a fit that is right but for w0
 
 SPELLINGS = {
     "linear": r"k?lin(ear)?",
@@ -21,28 +23,30 @@ SPELLINGS = {
 }
 
 MISTAKES: dict[str, str | Mistake] = {
-    "too_rigid": "That kernel's boundaries cannot follow the shape of the classes. Plot it with "
-    "svm_test, and see where the errors lie.",
-    "too_flexible": "That kernel has more freedom than the classes need, and spends it on noise. "
-    "Compare test errors, not training errors.",
-    "accuracy": "You return the share that is right. Return the share that is wrong.",
-    "not_a_fraction": "You return a percentage or a count. Return a fraction from 0 to 1.",
-    "training_error": "You measure the error on rows that you trained on.",
-    "sign_left_out": "You compare the discriminant itself with the labels. Take its sign first.",
-    "broadcast": "You compare every prediction with every label. Look for (n, 1) against (n,).",
-    "wrong_degree": "Your polynomial kernel has the wrong degree.",
-    "wrong_width": "Your Gaussian has the wrong width. Its parameter is the standard deviation, "
-    "and 2.2 uses another than 2.1.",
-    "small_C": "Your C is too small. Use 1000.",
+    "too_rigid": "A kernel with more freedom does better on this set. Plot yours with svm_test, "
+    "and see where the errors lie.",
+    "too_flexible": "A kernel with less freedom does better on this set. Compare test errors, not "
+    "training errors.",
+    "accuracy": "Your number is the share that is right. Return the share that is wrong.",
+    "not_a_fraction": "Your number is a percentage or a count. Return a fraction from 0 to 1.",
+    "training_error": "Your error is 0. Check that you measure it on the test rows, and that "
+    "nothing rounds it down.",
+    "sign_left_out": "You count every row as wrong. Check that you compare the labels with the "
+    "sign of the discriminant.",
+    "broadcast": "Your error is that of guessing. Check that your predictions vary, and look for "
+    "a comparison of (n, 1) with (n,).",
+    "wrong_degree": "Your error is the one that degree 3 gives. Use degree 2.",
+    "wrong_width": "Your error is the one that another width gives. The Gaussian's parameter is "
+    "the standard deviation, and 2.2 uses another than 2.1.",
+    "wrong_C": "Your error is the one that another C gives. Use 1000.",
     "kernels_swapped": "This is the error of another of the three kernels.",
     "weights_reversed": "Your weights favour the wrong class. Check the sign of your gradient "
     "step, and which label is the positive one.",
-    "one_class": "Your classifier gives almost every row the same label. If your formulas are for "
-    "labels 0 and 1, convert y, which holds -1 and +1.",
-    "untrained": "Your weights are still 0. Check that your updates reach the ones "
-    "that you return.",
-    "diverged": "Your weights are large, and confidently wrong on some rows. Take smaller steps, "
-    "and check the sign of any penalty.",
+    "one_class": "Your classifier gives almost every row the same label. Print the log-likelihood "
+    "of the statement's model at each step: it should rise, and go on until it levels off.",
+    "offset_sign": "Your weights fit once the sign of w0 is reversed. The model adds w0 to w . x.",
+    "offset_left_out": "Your w0 is 0. Fit it along with w.",
+    "untrained": "Your weights are all 0. Check that your updates reach the ones that you return.",
     "another_learner": "Fit the weights by the logistic likelihood.",
 }
 rubric = Rubric("Kernel SVMs (ps3 2.1 and 2.2)", MISTAKES)
@@ -103,7 +107,8 @@ def gaussian_error(case: Case, errors: Answer) -> None:
 def logistic(case: Case, fitted: Answer) -> None:
     """2.2: logistic regression fits the training digits
 
-    Check that the log-likelihood rises at each step, and that you take enough steps.
+    Check that the log-likelihood rises at each step, and that you take enough steps. If it falls,
+    check the size of the step, the sign of any penalty, and which labels your formulas are for.
     """
     weights = read_weights(case, fitted)
     if not weights.any():
@@ -111,24 +116,17 @@ def logistic(case: Case, fitted: Answer) -> None:
     if learners := SAME_WEIGHTS.matches(weights, case.other_learners):
         message = f"Your weights are those of {learners[0]}; expected logistic regression."
         raise Failure(message, "another_learner")
-    labels, worst = predict(weights, case.X), case.worst_training_error
-    error = np.mean(labels != case.y)
-    if not EXCESS.allows(max(error - worst, 0) / (0.5 - worst)):
-        like = []
-        if error > 0.7:
-            like.append("weights_reversed")
-        if abs(labels.mean()) > 0.8:
-            like.append("one_class")
-        message = f"Your training error is {error:.3f}; the usual fits get at most {worst:.3f}."
-        raise Failure(message, like)
+    if not TRAINING_ERROR.allows(training_error(case, weights)):
+        raise poor_fit(case, weights)
     # A penalty never favours other weights over 0, so their likelihood must make up for it.
     likelihood = -np.logaddexp(0, -case.y * logits(weights, case.X)).sum()
     if likelihood <= (at_zero := -len(case.y) * np.log(2)):
         raise Failure(
             f"Your log-likelihood is {likelihood:.4g}; expected more than the {at_zero:.4g} that "
-            "weights of 0 get.",
-            "diverged",
+            "weights of 0 get."
         )
+    if case.needs_offset and weights[-1] == 0:
+        raise Failure("Your w0 is 0; expected a fitted one.", "offset_left_out", OFFSET_CREDIT)
 
 
 @rubric.figures(when=lambda case: case.published)
@@ -168,7 +166,7 @@ def letters(text: str) -> str:
 
 def require_error(case: Case, errors: Answer, name: str) -> None:
     """Test rows that are all but on the boundary may be counted either way."""
-    error, rows = errors[name].number(), len(case.y_test)
+    error, rows = errors[name].number(), case.test_rows
     fewest, most = case.intervals[name]
     if not fewest <= round(error * rows) <= most:
         slips = case.slips[name].items()
@@ -178,6 +176,22 @@ def require_error(case: Case, errors: Answer, name: str) -> None:
 
 def read_weights(case: Case, fitted: Answer) -> np.ndarray:
     return np.r_[fitted["w"].vector(case.X.shape[1]), fitted["w0"].number()]
+
+
+def poor_fit(case: Case, weights: np.ndarray) -> Failure:
+    error = training_error(case, weights)
+    message = f"Your training error is {error:.3f}; expected at most {TRAINING_ERROR.limit}."
+    if training_error(case, np.r_[weights[:-1], -weights[-1]]) <= TRAINING_ERROR.limit:
+        return Failure(message, "offset_sign", OFFSET_CREDIT)
+    if error > 0.7:
+        return Failure(message, "weights_reversed")
+    if abs(predict(weights, case.X).mean()) > 0.8:
+        return Failure(message, "one_class")
+    return Failure(message)
+
+
+def training_error(case: Case, weights: np.ndarray) -> float:
+    return float(np.mean(predict(weights, case.X) != case.y))
 
 
 def logits(weights: np.ndarray, X: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Stochastic gradients from a random start, and a hard margin, which is the same here."""
+"""Stochastic gradients from a random start."""
 
 from types import SimpleNamespace
 
@@ -13,7 +13,7 @@ def best_kernels():
 
 
 def digit_errors(X, y, X_test, y_test):
-    svms = [svm_train(X, y, *k, np.inf) for k in ((Klinear, 1), (Kpoly, 2), (Kgaussian, 1.5))]
+    svms = [svm_train(X, y, *k, 1000) for k in ((Klinear, 1), (Kpoly, 2), (Kgaussian, 1.5))]
     errors = [1 - np.mean((svm_discrim_func(X_test, svm) > 0) == (y_test > 0)) for svm in svms]
     return SimpleNamespace(linear=errors[0], quadratic=errors[1], gaussian=errors[2])
 
