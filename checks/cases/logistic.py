@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.random import Generator
 from scipy.special import expit, log_expit, log_softmax, softmax
 
 from autograder.kit import Call, Case, Source
+from drivers.logistic import with_labels_from_one
 from reference import logistic
 
 LARGE_LOGIT = 3000
@@ -70,14 +72,17 @@ def _at_a_point(rng: Generator, ordinal: bool, C: int, d: int, concealed: bool) 
         theta = rng.normal(0, 0.6, C * (d + 1))
         large = theta * LARGE_LOGIT / np.abs(_logits(model, theta)).max()
         names = [f"W[{c}, {j}]" for c in range(C) for j in range(d + 1)]
-    calls, expected = {}, {}
+    calls, expected, slips = {}, {}, {}
     for prefix, point in (("", theta), ("large_", large)):
         arguments = model.arguments(point)
-        calls[f"{prefix}likelihood"] = Call(f"{model.name}_log_likelihood", *arguments)
-        calls[f"{prefix}gradient"] = Call(f"{model.name}_gradient", *arguments)
+        for name, function in (("likelihood", "log_likelihood"), ("gradient", "gradient")):
+            call = partial(Call, f"{model.name}_{function}", *arguments)
+            calls[f"{prefix}{name}"] = call()
+            calls[f"{prefix}{name}_from_one"] = call(driver=with_labels_from_one)
         expected[f"{prefix}likelihood"] = np.array([model.likelihood(point)])
         expected[f"{prefix}gradient"] = _differences(model.likelihood, point)
-    return model.case(calls, concealed, names=names, expected=expected, slips=_slips(model, theta))
+        slips[f"{prefix}likelihood"], slips[f"{prefix}gradient"] = _slips(model, point)
+    return model.case(calls, concealed, names=names, expected=expected, slips=slips)
 
 
 def _to_fit(rng: Generator, ordinal: bool, C: int, d: int, concealed: bool) -> Case:
@@ -131,7 +136,7 @@ def _logits(model: Model, theta: np.ndarray, intercept: int = 0, ones: int = 1) 
     return np.insert(model.X, intercept, ones, axis=1) @ theta.reshape(model.C, -1).T
 
 
-def _slips(model: Model, theta: np.ndarray) -> dict[str, dict[str, Any]]:
+def _slips(model: Model, theta: np.ndarray) -> tuple[dict[str, Any], dict[str, Any]]:
     """A wrong log-likelihood brings a wrong gradient with it; other gradients are wrong alone."""
     right = model.likelihood
     wrong, gradients = (_ordinal_slips if model.ordinal else _multinomial_slips)(model, theta)
@@ -142,15 +147,9 @@ def _slips(model: Model, theta: np.ndarray) -> dict[str, dict[str, Any]]:
         "log_base/2": lambda t: right(t) / np.log(2),
         "log_base/10": lambda t: right(t) / np.log(10),
         "log_missing/product": lambda t: np.exp(right(t)),
-        "labels_from_one": Model(
-            model.ordinal, model.X, (model.y - 1) % model.C, model.C
-        ).likelihood,
     }
     derived = {name: _differences(f, theta) for name, f in wrong.items()}
-    return {
-        "likelihood": {name: [f(theta)] for name, f in wrong.items()},
-        "gradient": derived | gradients,
-    }
+    return {name: [f(theta)] for name, f in wrong.items()}, derived | gradients
 
 
 def _multinomial_slips(model: Model, theta: np.ndarray) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -187,8 +186,8 @@ def _ordinal_slips(model: Model, theta: np.ndarray) -> tuple[dict[str, Any], dic
         "log_missing": lambda t: np.sum(expit(logits(t, y)) - expit(logits(t, y - 1))),
     }
     by_w, by_alpha = np.split(model.gradient(theta), [d])
-    top, bottom = expit(logits(theta, y)), expit(logits(theta, y - 1))
-    from_below = np.bincount(y, top * (1 - top) / (top - bottom))[:-1]
+    top, bottom = logits(theta, y), logits(theta, y - 1)
+    from_below = np.bincount(y, expit(-top) + 1 / np.expm1(top - bottom))[:-1]
     gradients = {
         "w_gradient_sign": np.r_[-by_w, by_alpha],
         "alpha_gradient_sign": np.r_[by_w, -by_alpha],
