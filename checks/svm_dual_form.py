@@ -16,6 +16,9 @@ from autograder.kit import Answer, Case, Failure, Mismatch, Mistake, Rubric, Tol
 OBJECTIVE = Tolerance("terms of the objective, relative", 1e-4)
 FEASIBLE = Tolerance("gap between the feasible sets, over C", 1e-3)
 
+SIGN_CREDIT = 1 / 3  # of the quadratic term, if it is right but for its sign
+UNWEIGHED_CREDIT = 0.5  # of the linear term, if H gives nothing to weigh it against
+
 MOST_ROWS = 1000
 UNBOUNDED = 1e6  # in units of C; a bound beyond it stands for infinity
 
@@ -26,24 +29,27 @@ MISTAKES: dict[str, str | Mistake] = {
     ),
     "wrong_variables": "Your H does not have a row and a column for each data point. The dual's "
     "variables are the alphas alone.",
-    "not_negated": "Your objective is the one to maximise, but quadprog minimises.",
+    "not_negated": "Both of your terms have the signs of the objective to maximise, but "
+    "quadprog minimises.",
     "quadratic_sign": "Your quadratic term has the wrong sign.",
     "labels_left_out": "Your quadratic term does not use the labels of both points.",
-    "data_left_out": "Your quadratic term does not depend on X.",
+    "data_left_out": "Where the dual's constraints hold, your quadratic term has no inner "
+    "product of the points in it.",
     "cross_terms_left_out": "Your H is diagonal. Each pair of points has a term.",
     "large_ridge": "The ridge that you add to H changes the problem. None is needed, and 1e-6 or "
     "less does no harm.",
     "linear_sign": "Your linear term has the wrong sign. quadprog minimises.",
     "linear_term_missing": "Your linear term is 0 wherever the dual's constraints hold.",
     "half": "Your two terms are out of balance by a factor of 2. quadprog halves x'Hx itself.",
-    "c_in_objective": "One of your terms is multiplied by C. See what becomes of the slacks when "
-    "the Lagrangian is stationary.",
+    "c_in_objective": "Your two terms are out of balance by a factor of C. See what becomes of the "
+    "slacks when the Lagrangian is stationary.",
     "no_upper_bound": "Your alphas may grow without limit, as with a hard margin. See what the "
     "multipliers of xi >= 0 imply.",
     "no_lower_bound": "Your alphas may be negative, but they are multipliers of inequalities.",
-    "c_ignored": "Your bounds do not depend on C.",
+    "c_ignored": "Your upper bound is 1, whatever C is.",
     "c_over_n": "Your bound is that of a primal which averages the slacks. This one adds them.",
-    "bounds_reversed": "A bound points the wrong way. quadprog wants A x <= b and lb <= x <= ub.",
+    "bounds_reversed": "Your bounds have a wrong sign or point the wrong way. quadprog wants "
+    "A x <= b and lb <= x <= ub.",
     "no_equality_constraint": "Your dual lacks the constraint that comes from beta0. Check that "
     "its fields are named `Aeq` and `beq`.",
     "equality_one_sided": "The constraint that comes from beta0 is an equality, and you impose "
@@ -76,7 +82,8 @@ def quadratic_term(case: Case, qp: Answer) -> None:
         raise Failure(
             f"Scaled to the same size, your quadratic term is {error:.2%} off the dual's; "
             "expected no difference.",
-            sign_slips(case, qp) or curvature_slips(case, curvature),
+            ["not_negated"] if is_negated(case, qp) else curvature_slips(case, curvature),
+            SIGN_CREDIT if is_multiple(-curvature, case.curvature) else 0,
         )
 
 
@@ -86,21 +93,30 @@ def linear_term(case: Case, qp: Answer) -> None:
 
     quadprog minimises x'Hx/2 + f'x. If you scale the objective, scale both terms.
     """
+    if is_negated(case, qp):  # one slip, which the quadratic term pays for
+        require_balance(case, read_curvature(case, qp), read_slope(case, qp))
+        return
     slope = read_slope(case, qp)
     if not OBJECTIVE.allows(error := distance(unit(slope), unit(case.slope))):
         slips = {"linear_sign": -unit(case.slope), "linear_term_missing": np.zeros_like(slope)}
         raise Failure(
             f"Scaled to the same size, your linear term is {error:.2%} off the dual's; "
             "expected no difference.",
-            sign_slips(case, qp) or OBJECTIVE.matches(unit(slope), slips),
+            OBJECTIVE.matches(unit(slope), slips),
         )
     if passes(quadratic_term, case, qp):
         require_balance(case, read_curvature(case, qp), slope)
     # A wrong H has its own check. But the right f is a constant, which alone shows no work.
     elif not (comes_from_data(qp["H"]) or passes(bounds, case, qp) or passes(coupling, case, qp)):
         raise Failure(
-            "Your H is not built from X, and neither kind of constraint is right; expected one "
-            "of those, since f alone earns no points."
+            "Your H does not have the form of inner products, and neither kind of constraint is "
+            "right; expected one of those, since f alone earns no points."
+        )
+    elif is_placeholder(qp["H"]):
+        raise Failure(
+            "Your f has the right direction, but your H holds no data to weigh it against; "
+            "expected an H that is built from X.",
+            credit=UNWEIGHED_CREDIT,
         )
 
 
@@ -111,7 +127,9 @@ def bounds(case: Case, qp: Answer) -> None:
     Both kinds of constraint in the primal have multipliers, and neither kind may be negative.
     """
     yours = read_constraints(case, qp)
-    like = FEASIBLE.matches(ranges(yours), case.range_slips, scale=1)
+    # Rows beyond the equality's two may bound the alphas in ways that `ranges` does not see.
+    is_plain = np.sum(~yours.is_bound) <= 2
+    like = FEASIBLE.matches(ranges(yours), case.range_slips, scale=1) if is_plain else []
     require_same_set(case, yours, like, of_bounds=True)
 
 
@@ -175,6 +193,14 @@ def comes_from_data(H: Answer) -> bool:
     return distance(sizes, sizes.T) <= OBJECTIVE.limit and len(set(sizes.diagonal())) > 1
 
 
+def is_placeholder(H: Answer) -> bool:
+    """Left out, or with entries of at most two sizes, as the identity and y y' have."""
+    try:
+        return len(np.unique(np.abs(H.matrix()))) <= 2
+    except Failure:
+        return is_left_out(H)
+
+
 def without_rounding(projected: np.ndarray, whole: np.ndarray) -> np.ndarray:
     if size(projected) <= 1e-12 * size(whole):
         return np.zeros_like(projected)
@@ -194,15 +220,13 @@ def is_multiple(yours: np.ndarray, right: np.ndarray) -> bool:
     return distance(unit(yours), unit(right)) <= OBJECTIVE.limit
 
 
-def sign_slips(case: Case, qp: Answer) -> list[str]:
+def is_negated(case: Case, qp: Answer) -> bool:
     try:
         curvature = read_curvature(case, qp)
         slope = read_slope(case, qp)
     except Failure:
-        return []
-    if is_multiple(-curvature, case.curvature) and is_multiple(-slope, case.slope):
-        return ["not_negated"]
-    return []
+        return False
+    return is_multiple(-curvature, case.curvature) and is_multiple(-slope, case.slope)
 
 
 def curvature_slips(case: Case, curvature: np.ndarray) -> list[str]:
@@ -268,7 +292,7 @@ def coupling_slips(case: Case, yours: Constraints) -> list[str]:
     rows = yours.rows[~yours.is_bound & yours.rows.any(axis=1)]
     if not len(rows):
         return ["no_equality_constraint"]
-    if (np.count_nonzero(rows, axis=1) == 1).all():
+    if (np.count_nonzero(rows, axis=1) == 1).all() and rows.any(axis=0).all():
         return ["equality_for_each_point"]
     if not np.ptp(rows, axis=1).any():
         return ["equality_without_labels"]
