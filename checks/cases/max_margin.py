@@ -39,6 +39,7 @@ def _key() -> Case:
         "one_point_only": positive,
         "midpoint": positive + negative,
         "midpoint/of_inputs": _phi(ROOT_2 / 2),
+        "offset_in_w": w + np.array([w0, 0, 0]),
         "wrong_features": gap / [1, ROOT_2, 1],
     }
     return Case(
@@ -57,7 +58,6 @@ def _key() -> Case:
             "wrong_features/half": np.linalg.norm(directions["wrong_features"]) / 2,
             "wrong_features/whole": np.linalg.norm(directions["wrong_features"]),
         },
-        w0_slips={"wrong_sign": -w0, "w0_left_out": 0},
     )
 
 
@@ -69,7 +69,7 @@ def _discriminant(rng: Generator, sign: int, concealed: bool) -> Case:
         value, size = w0 + w @ _phi(x), abs(w0) + np.abs(w) @ np.abs(_phi(x))
         slips = {
             "w0_left_out": value - w0,
-            "wrong_sign": value - 2 * w0,
+            "w0_subtracted": value - 2 * w0,
             "constant_feature_left_out": value - w[0],
             "wrong_features/no_root": w0 + w @ [1, x, x**2],
             "wrong_features/two": w0 + w @ [1, 2 * x, x**2],
