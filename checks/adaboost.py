@@ -6,23 +6,24 @@ threshold in the same gap, with or without constant stumps.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from autograder.kit import Answer, Case, Failure, Figure, Mismatch, Mistake, Rubric, Tolerance
-from checks.stumps import labelling_key, labellings, splits
+from checks.stumps import labelling_key, labellings, misread_labellings, splits
 
 WEIGHT = Tolerance("alpha of a round", 1e-3)
 
 MISTAKES: dict[str, str | Mistake] = {
-    "dim_from_one": "Your `dim` counts from 1. It should count from 0.",
-    "zero_one_labels": "Your labels are 0 and 1. They should be -1 and +1.",
-    "fields_out_of_order": "Your stumps hold the threshold first. The order is (dim, threshold, "
-    "left, right).",
+    "dim_from_one": "Your `dim` is never 0, and is one too large for the last column. It should "
+    "count from 0.",
+    "zero_one_labels": "Your labels are 0 or 1. They should be -1 or +1.",
+    "fields_out_of_order": "The second entry of your stumps could be a `dim`, and the first "
+    "cannot. The order is (dim, threshold, left, right).",
     "results_swapped": "You return the stumps first. The order is (alphas, stumps).",
-    "one_polarity": "All of your stumps put the same label on the left. Each split needs both.",
+    "one_polarity": "Your stumps use only one polarity of a split. Each split needs both.",
     "dimension_skipped": "You make no stumps along some dimensions. X can have any number.",
     "end_split_missing": "You leave out the first or last split of a dimension. Check the ends of "
     "your loop.",
@@ -30,32 +31,46 @@ MISTAKES: dict[str, str | Mistake] = {
     "between values that are neighbours in size.",
     "threshold_grid": "Your thresholds are evenly spaced or rounded, and miss narrow gaps. Take "
     "them from the data.",
-    "rounds_ignored": "The number 50 is fixed in your code. Use the argument T.",
+    "rounds_ignored": "You return 50 rounds, though T is another number.",
     "rounds_off_by_one": "You run one round too few or too many.",
-    "stops_early": "You stop once the training error is zero. Run all T rounds.",
-    "alpha_without_half": "Your alpha is twice what it should be. Check its constant factor.",
-    "alpha_log_base": "Your alpha uses a logarithm to base 2 or 10. It needs the natural one.",
-    "alpha_inverted": "Your alpha has the wrong sign: the fraction in the logarithm is "
-    "upside down.",
-    "alpha_guard": "The constant that guards your logarithm is large enough to change alpha. No "
-    "round has zero error, so none is needed.",
-    "alphas_normalised": "You rescale the alphas to sum to 1. Only the weights D are normalised.",
-    "weights_not_normalised": "You do not normalise the weights D after updating them.",
-    "update_sign": "Your update favours the points that the stump got right. Check its sign.",
-    "weights_never_updated": "The weights D never change, so every round is like the first.",
-    "weights_forgotten": "Your new weights do not build on those of the round before.",
-    "update_without_labels": "Your update of D does not use the true labels.",
-    "update_size": "Your update moves the weights the right way, but by the wrong factor.",
-    "unweighted_error": "You choose the stump by counting errors. Weigh each error by D.",
-    "worst_stump": "You choose the stump with the largest error, not the smallest.",
-    "stump_not_reused": "You never choose a stump twice. Every stump competes in every round.",
-    "strict_threshold": "A row exactly on the threshold goes right in your code. It belongs left.",
-    "unweighted_vote": "Your stumps vote equally. Each vote counts by its alpha.",
+    "stops_early": "Your run ends in the first round whose training error is zero. Run all T "
+    "rounds.",
+    "alpha_without_half": "Your first alpha is twice what it should be. Check its constant factor.",
+    "alpha_log_base": "Your first alpha is what a logarithm to base 2 or 10 gives. It needs the "
+    "natural one.",
+    "alpha_inverted": "Your first alpha has the wrong sign. Check which way up the fraction in the "
+    "logarithm is, and that eps weighs the wrong rows.",
+    "alpha_guard": "Your first alpha is what comes out with 0.001 or more added to eps. No round "
+    "has zero error, so the logarithm needs no guard.",
+    "alphas_normalised": "Your alphas sum to 1. Only the weights D are normalised.",
+    "weights_not_normalised": "Your rounds are what comes out when the weights D are not "
+    "normalised after the update.",
+    "update_sign": "Your rounds are those of an update that favours the points that the stump got "
+    "right. Check its sign.",
+    "weights_never_updated": "Your later rounds are like the first, as if the weights D never "
+    "changed.",
+    "weights_forgotten": "Your rounds are what comes out when the new weights do not build on "
+    "those of the round before.",
+    "update_without_labels": "Your rounds are those of an update of D that does not use the true "
+    "labels.",
+    "update_size": "Your rounds are those of an update that moves the weights the right way, but "
+    "by the wrong factor.",
+    "unweighted_error": "Your stumps are those with the fewest errors. Weigh each error by D.",
+    "worst_stump": "Your stumps are those with the largest error, not the smallest.",
+    "stump_not_reused": "No stump occurs twice in your run, though an earlier one is the best in "
+    "this round. Every stump competes in every round.",
+    "strict_threshold": "Your results are what comes out when a row exactly on the threshold goes "
+    "right. It belongs left.",
+    "flipped_threshold": "Your results are what comes out when a row exactly on the threshold gets "
+    "the same label in both polarities. It should get `left`: to flip a stump, swap its labels, "
+    "and keep the test x <= threshold.",
+    "unweighted_vote": "Your labels are those of an equal vote. Each vote counts by its alpha.",
     "sides_swapped": "All of your labels are reversed. Check which side gets `left`.",
-    "polarity_ignored": "You give the left side a fixed label. Use each stump's `left` "
-    "and `right`.",
-    "one_stump_votes": "Only one stump decides your labels. The votes should add up.",
-    "stump_left_out": "Your vote leaves out the first or the last stump.",
+    "polarity_ignored": "Your labels are those of stumps that all have the same label on the left. "
+    "Use each stump's `left` and `right`.",
+    "one_stump_votes": "Your labels are those of the first or the last stump alone. The votes "
+    "should add up.",
+    "stump_left_out": "Your labels are those of a vote without the first or the last stump.",
     "vote_not_signed": "You return the weighted vote itself. Return its sign.",
 }
 rubric = Rubric("AdaBoost with decision stumps (hw2 3.3.2)", MISTAKES)
@@ -320,7 +335,7 @@ class Run:
             expected, _ = move
             if like := self._alpha_slips(expected):
                 return like
-        if like := self._rule_slips(t):
+        if like := self._rule_slips(t) or self._threshold_slips(t):
             return like
         return [] if move else self._choice_slips(t, state)
 
@@ -336,12 +351,27 @@ class Run:
 
     def _rule_slips(self, t: int) -> list[str]:
         """The mistaken algorithms whose paths the run stays on, beyond round t."""
-        like = []
-        for name, states in self.case.mistaken_paths.items():
-            reached, departure = self.follow(states)
-            if departure is None and reached > t:
-                like.append(name)
-        return like
+        paths = self.case.mistaken_paths
+        return [name for name, states in paths.items() if self._stays_on(states, t)]
+
+    def _threshold_slips(self, t: int) -> list[str]:
+        """The treatment of rows on a threshold under which the run makes sense beyond round t."""
+        strict = self._misread(None)
+        if strict._stays_on(self.case.states, t):
+            return ["strict_threshold"]
+        throughout = any(self._misread(label)._stays_on(self.case.states, t) for label in (-1, 1))
+        in_update = any(
+            run._stays_on(states, t) for run in (self, strict) for states in self.case.flipped_paths
+        )
+        return ["flipped_threshold"] if throughout or in_update else []
+
+    def _stays_on(self, states: list[Any], t: int) -> bool:
+        reached, departure = self.follow(states)
+        return departure is None and reached > t
+
+    def _misread(self, label: int | None) -> "Run":
+        labels = misread_labellings(self.stumps[: self.case.T], self.case.X, label)
+        return replace(self, labels=labels, keys=[labelling_key(each) for each in labels])
 
     def _choice_slips(self, t: int, state: Any) -> list[str]:
         """What would keep the best stump of round t from being chosen."""
@@ -385,11 +415,20 @@ def _why_missing(missing: list[tuple[int, int]], table: np.ndarray, case: Case) 
     between_rows = (X[:-1] + X[1:]) / 2
     if all(np.isin(values, between_rows[:, dim]).all() for dim, values in enumerate(along)):
         return ["unsorted_values"]
-    if all(len(values) > 2 and _on_grid(values[np.isfinite(values)]) for values in along):
+    finite = [values[np.isfinite(values)] for values in along]
+    if all(map(_on_grid, finite)) and not all(map(_from_data, finite, X.T)):
         return ["threshold_grid"]
     return []
 
 
+def _from_data(thresholds: np.ndarray, column: np.ndarray) -> bool:
+    """Such thresholds are round or evenly spaced only because the data is."""
+    values = np.unique(column)
+    return bool(np.isin(thresholds, np.r_[values, (values[:-1] + values[1:]) / 2]).all())
+
+
 def _on_grid(values: np.ndarray) -> bool:
+    if len(values) <= 2:
+        return False
     steps = np.diff(values)
     return bool(np.allclose(steps, steps[:1]) or np.allclose(values, values.round(2), 0, 1e-9))

@@ -10,6 +10,13 @@ def labellings(stumps: np.ndarray, X: np.ndarray) -> np.ndarray:
     return np.asarray(np.where(goes_left, left, right))
 
 
+def misread_labellings(stumps: np.ndarray, X: np.ndarray, label: int | None) -> np.ndarray:
+    """As if a row on a threshold got this label from every stump; for None, as if it went right."""
+    dims, thresholds, _, right = stumps.T[:, :, None]
+    is_on_threshold = X.T[dims[:, 0].astype(int)] == thresholds
+    return np.where(is_on_threshold, right if label is None else label, labellings(stumps, X))
+
+
 def labelling_key(labels: np.ndarray) -> str:
     return np.packbits(labels > 0).tobytes().hex()
 

@@ -8,11 +8,18 @@ from numpy.random import Generator
 
 import course_data
 from autograder.kit import Call, Case, Source
-from checks.cases.boosting_paths import MISTAKEN_RULES, error_bounds, is_clear_cut, paths
-from checks.stumps import labellings, splits
+from checks.cases.boosting_paths import (
+    MISTAKEN_RULES,
+    error_bounds,
+    flipped_in_update,
+    is_clear_cut,
+    paths,
+)
+from checks.stumps import labellings, misread_labellings, splits
 from reference.adaboost import adaboost, make_stumps
 
 ROUNDS_TO_TELL_MISTAKES_APART = 4
+ROUNDS_TO_MEET_BOTH_POLARITIES = 10
 MAX_TRAINING_ROWS = 2000
 
 
@@ -91,6 +98,11 @@ def _case(
             name: paths(X, y, ROUNDS_TO_TELL_MISTAKES_APART, rules, limit=300)
             for name, rules in MISTAKEN_RULES.items()
         }
+        flipped = [
+            paths(X, y, ROUNDS_TO_MEET_BOTH_POLARITIES, flipped_in_update(X, label, goes_left), 300)
+            for label in (-1, 1)
+            for goes_left in (True, False)
+        ]
     calls = {
         "stumps": Call("make_stumps", X),
         "boosted": Call("adaboost", X, y, T),
@@ -108,6 +120,7 @@ def _case(
         bounds=error_bounds(states),
         guarded_alphas=_guarded_alphas(states[0]["least"]),
         mistaken_paths={name: _slim(states) for name, states in mistaken.items()},
+        flipped_paths=[_slim(states) for states in flipped],
         **_splits(X),
         **_votes(alphas, np.array(stumps), rows),
     )
@@ -133,11 +146,13 @@ def _splits(X: np.ndarray) -> dict[str, Any]:
 def _votes(alphas: np.ndarray, stumps: np.ndarray, rows: np.ndarray) -> dict[str, Any]:
     labels = labellings(stumps, rows)
     votes = alphas @ labels
-    strict = stumps.copy()
-    strict[:, 1] = np.nextafter(stumps[:, 1], -np.inf)
     polarity = stumps[:, 2]
     slips = {
-        "strict_threshold": np.sign(alphas @ labellings(strict, rows)),
+        "strict_threshold": np.sign(alphas @ misread_labellings(stumps, rows, None)),
+        **{
+            f"flipped_threshold/{label}": np.sign(alphas @ misread_labellings(stumps, rows, label))
+            for label in (-1, 1)
+        },
         "unweighted_vote": np.sign(labels.sum(axis=0)),
         "unweighted_vote/tie_up": np.sign(labels.sum(axis=0) + 0.5),
         "unweighted_vote/tie_down": np.sign(labels.sum(axis=0) - 0.5),

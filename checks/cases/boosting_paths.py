@@ -50,6 +50,25 @@ MISTAKEN_RULES = {
 }
 
 
+def flipped_in_update(X: np.ndarray, label: int, goes_left: bool) -> Rules:
+    """Stumps are chosen rightly, but the update gives the rows on their threshold this label.
+
+    Thresholds are values of X: the last on the left if such a row `goes_left`, or else the first
+    on the right.
+    """
+
+    def update(D: np.ndarray, alpha: float, y: np.ndarray, h: np.ndarray) -> np.ndarray:
+        for column in X.T:
+            is_left = h == h[column.argmin()]
+            left, right = column[is_left], column[~is_left]
+            if right.size and left.max() < right.min():
+                h = np.where(column == (left.max() if goes_left else right.min()), label, h)
+                break
+        return Rules().update(D, alpha, y, h)
+
+    return Rules(update=update)
+
+
 def paths(
     X: np.ndarray, y: np.ndarray, T: int, rules: Rules | None = None, limit: int = MAX_STATES
 ) -> list[State]:
