@@ -23,11 +23,12 @@ from autograder.kit import (
 from checks.optimality import (
     CONSTRAINT,
     distance_from_margin,
+    evaluate,
     require_attempt,
     require_between,
     require_box_and_balance,
     require_no_ridge,
-    tolerance_slips,
+    source_of_margin,
 )
 
 OBJECTIVE = Tolerance("objective, relative", 2e-2)
@@ -39,40 +40,46 @@ SUPPORT_CUT_OFF = 1e-2  # of 1/n; the expected interval allows for the choice
 
 MISTAKES: dict[str, str | Mistake] = {
     "infeasible": Mistake(
-        "No alpha meets your constraints. Check the bound on each alpha against the one "
-        "on their sum.",
+        "Your solver reports that no alpha meets your constraints. Check their signs, and the "
+        "bound on each alpha against the one on their sum.",
         "infeasible",
     ),
     "shape_mismatch": Mistake(
         "Two arrays do not fit. Look for (n, 1) against (n,), and for `*` where `@` is meant.",
         "broadcast|not aligned|mismatch in its core",
     ),
-    "nu_constraint_reversed": "Your alphas are all 0, so nothing pushes their sum up to nu. "
-    "quadprog wants A x <= b, so check that constraint's signs.",
-    "nu_fixed": "Your alphas have the same sum whatever nu is. Use the argument.",
-    "kernel_ignored": "You use one fixed kernel. Call the one that you are given.",
-    "param_ignored": "You call the kernel with a fixed parameter. Pass on `param`.",
-    "upper_bound": "Your upper bound on alpha is missing, or is not 1/n.",
+    "alphas_vanish": "Your alphas are all 0, or nearly. Check that a constraint keeps their sum "
+    "up, and its signs: quadprog wants A x <= b.",
+    "nu_fixed": "Your alphas are those for nu = 0.5, though another nu is given.",
+    "kernel_ignored": "Your alphas are those of another kernel. Call the one that you are given.",
+    "param_ignored": "Your alphas are those for a kernel parameter of 1 or 2, though another is "
+    "given. Pass on `param`.",
+    "upper_bound": "Your alphas are those for another upper bound than 1/n, or for none.",
     "alpha_scale": "Your alphas are in another scale, such as libsvm's. Each is at most 1/n.",
-    "large_ridge": "The ridge that you add to H is large enough to change the answer. None is "
-    "needed, and 1e-6 or less does no harm.",
+    "large_ridge": "Your alphas are those of an H with a sizeable constant added to its diagonal. "
+    "No ridge is needed, and 1e-6 or less does no harm.",
     "signed_alpha": "You return alpha times the label. Return alpha itself.",
-    "no_equality_constraint": "Your dual lacks the constraint that comes from w0.",
-    "labels_left_out": "Your quadratic term does not use the labels of both points.",
-    "linear_term_kept": "Your objective keeps the linear term of the C-SVM. Derive J again.",
-    "offsets_from_all_support": "Your w0 and rho average over all support vectors, including "
-    "those at 1/n. Only those strictly between the bounds lie on the margin.",
-    "no_alpha_tolerance": "Your w0 and rho count points whose alpha is 0 but for rounding. A "
-    "solver seldom returns exact bounds, so compare with a tolerance well above its accuracy.",
-    "classes_pooled": "You average over the free support vectors of both classes together, which "
-    "works only if each class has equally many.",
-    "c_svm_bias": "Your w0 assumes a margin of 1, as in the C-SVM. Here the margin is rho.",
-    "offsets_without_kernel": "You work out w0 and rho from plain inner products. Use the kernel.",
+    "no_equality_constraint": "Your alphas solve the dual without the constraint that comes from "
+    "w0.",
+    "signs_in_h": "Your alphas are those of an H in which some entries have the wrong sign. "
+    "Compare it with the J that you derived in 3.1.",
+    "other_objective": "Your alphas are optimal for another SVM's objective. Compare your H and f "
+    "with the J that you derived in 3.1.",
+    "offsets_from_all_support": "Your value is what averaging over all support vectors gives, "
+    "including those at 1/n. Only those strictly between the bounds lie on the margin.",
+    "offsets_count_rows_at_bounds": "Your value counts points whose alpha is at 0 or 1/n, or very "
+    "near. Select those strictly between the bounds, with a tolerance well above your solver's "
+    "accuracy.",
+    "classes_pooled": "Your value is what averaging over the free support vectors of both classes "
+    "together gives. That works only if each class has equally many.",
+    "c_svm_bias": "Your value is what a margin of 1 gives, as in the C-SVM. Here the margin is "
+    "rho.",
+    "offsets_without_kernel": "Your value is what plain inner products give. Use the kernel.",
     "w0_sign": "Your w0 has the wrong sign.",
-    "w0_left_out": "Your w0 is always 0.",
+    "w0_left_out": "Your w0 is 0, or nearly. Work it out from the free support vectors.",
     "rho_sign": "Your rho has the wrong sign.",
     "half_missing": "Your value is off by a factor of 2. The two classes lie 2 rho apart.",
-    "offsets_swapped": "Your w0 and rho have changed places.",
+    "offsets_swapped": "Your w0 has the value that rho should have, or the other way round.",
 }
 rubric = Rubric("The nu-SVM (ps3 3.2 and 3.3)", MISTAKES)
 
@@ -108,7 +115,7 @@ def objective(case: Case, trained: Answer) -> None:
     """
     alpha = read_alpha(case, trained)
     require_no_ridge(margins(case, alpha), alpha, case.y, 1 / len(alpha))
-    value = objective_of(case, alpha)
+    value = evaluate(case.objective, alpha)
     like = alpha_slips(case, alpha)
     if not OBJECTIVE.allows(value / case.optimum - 1):
         raise Failure(
@@ -196,7 +203,7 @@ def experiment(case: Case, trained: Answer) -> Iterator[Figure]:
     def describe(alpha: np.ndarray, w0: float, rho: float) -> dict[str, str]:
         test = errors(case.test_expansion, case.y_test, alpha, w0) / len(case.y_test)
         return {
-            "objective": f"{objective_of(case, alpha):.4e}",
+            "objective": f"{evaluate(case.objective, alpha):.4e}",
             "rho": f"{rho:.4e}",
             "w0": f"{w0:.4e}",
             "support vectors": str(np.sum(alpha > 1e-6)),
@@ -208,7 +215,7 @@ def experiment(case: Case, trained: Answer) -> Iterator[Figure]:
     expected = describe(case.alpha, case.w0, case.rho)
     for label, yours in describe(alpha, trained["w0"].number(), trained["rho"].number()).items():
         yield Figure(label, yours, expected[label])
-    if not stable(case) and objective_of(case, alpha) > 1.01 * case.optimum:
+    if not stable(case) and evaluate(case.objective, alpha) > 1.01 * case.optimum:
         yield Figure("your solver may have stopped early; that costs no points here", "", "")
 
 
@@ -216,7 +223,7 @@ def read_alpha(case: Case, trained: Answer) -> np.ndarray:
     alpha = trained["alpha"].vector(len(case.y))
     if np.abs(alpha).sum() < 0.02 * case.nu:
         message = f"Your alphas sum to {alpha.sum():.2g}; expected at least {case.nu:g}."
-        raise Failure(message, "nu_constraint_reversed")
+        raise Failure(message, "alphas_vanish")
     return alpha
 
 
@@ -232,10 +239,6 @@ def margins(case: Case, alpha: np.ndarray) -> np.ndarray:
     return case.y * (case.expansion @ alpha)
 
 
-def objective_of(case: Case, alpha: np.ndarray) -> float:
-    return float(alpha @ margins(case, alpha) / 2)
-
-
 def errors(expansion: np.ndarray, y: np.ndarray, alpha: np.ndarray, w0: float) -> int:
     return int(np.sum(y * (w0 + expansion @ alpha) <= 0))
 
@@ -245,24 +248,31 @@ def alpha_slips(case: Case, alpha: np.ndarray) -> list[str]:
     return [] if is_right else ALIKE.matches(alpha, case.alpha_slips)
 
 
+def row_slips(alpha: np.ndarray, offsets: np.ndarray, classes: list[np.ndarray]) -> list[str]:
+    source = source_of_margin(offsets, alpha, 1 / len(alpha), classes)
+    if source == "all support":
+        return ["offsets_from_all_support"]
+    return ["offsets_count_rows_at_bounds"] if source else []
+
+
 def require_offset(case: Case, trained: Answer, name: str) -> None:
     """Right if it is the optimal one, or if with the other it fits the student's own alpha."""
     alpha = read_alpha(case, trained)
     upper = 1 / len(alpha)
     value = trained[name].number()
     error = abs(value - case.known[name]) / case.rho
-    inexact: list[str] = []
+    from_rows: list[str] = []
     with suppress(Failure):  # if the other cannot be read, its own check says so
         w0, rho = trained["w0"].number(), trained["rho"].number()
         offsets = (case.y * (w0 + case.expansion @ alpha) - rho) / case.rho
         classes = [case.y == label for label in (-1, 1)]
         error = min(error, distance_from_margin(case, offsets, alpha, upper, classes))
         if error > OFFSET.limit:
-            inexact = tolerance_slips(offsets, alpha, upper, classes)
+            from_rows = row_slips(alpha, offsets, classes)
     if not OFFSET.allows(error):
         like = (
             alpha_slips(case, alpha)
+            or from_rows
             or ALIKE.matches(value, case.offset_slips[name], case.rho)
-            or inexact
         )
         raise Mismatch(name, value, case.known[name], like, digits=5)

@@ -1,7 +1,9 @@
 """Optimality conditions that both SVM rubrics use, each relative to the problem's own scale."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product
+from operator import itemgetter
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,7 +14,18 @@ RIDGE = Tolerance("ridge added to the kernel matrix", 2e-3)
 
 _SURELY_FREE = 1e-2  # alpha is this share of its upper bound away from both bounds
 _USUAL_CUT_OFFS = np.outer(10.0 ** np.arange(-8, -2), [1, 2, 3, 5]).ravel()
+_TINY_CUT_OFFS = np.r_[0, 10.0 ** np.arange(-15, -8)]
+_AT_BOUND = 1e-3  # as a share of the upper bound
 _SAME = 2e-3
+_EXACT = 1e-5  # for naming a mistake: so many sets of rows are tried that a near match is chance
+
+
+def evaluate(function: Mapping[str, Any], alpha: np.ndarray) -> float:
+    """A function of alpha that a case stores, in a form that fits any quadratic program.
+
+    Students get this code, and deriving the objectives is their work.
+    """
+    return function["weights"] @ (function["rows"] @ alpha + function["shifts"]) ** 2
 
 
 def is_placeholder(case: Case, alpha: np.ndarray) -> bool:
@@ -88,13 +101,11 @@ def distance_from_margin(
         error = max(_distance_from_span(offsets[sure & group]) for group in groups)
     if error <= _SAME:
         return 0
-    cut_offs = np.r_[_USUAL_CUT_OFFS, _USUAL_CUT_OFFS * upper, _USUAL_CUT_OFFS * alpha.max()]
-    lows = {row.tobytes(): row for row in alpha > cut_offs[:, None]}
-    highs = {row.tobytes(): row for row in alpha < upper - cut_offs[:, None]}
+    lows, highs = _selections(alpha, upper, _USUAL_CUT_OFFS)
     at_bounds = [~sure & (alpha < upper / 2), ~sure & (alpha > upper / 2)]
-    for low, high in product(lows.values(), highs.values()):
+    for low, high in product(lows, highs):
         idle = any(bound.any() and (low & high)[bound].all() for bound in at_bounds)
-        if (case.published or not idle) and comes_from(low & high, offsets, groups):
+        if (case.published or not idle) and _comes_from(low & high, offsets, groups, _SAME):
             return 0
     return float(error)
 
@@ -103,22 +114,59 @@ def _distance_from_span(offsets: np.ndarray) -> float:
     return max(offsets.min(), -offsets.max(), 0) if offsets.size else np.inf
 
 
-def comes_from(rows: np.ndarray, offsets: np.ndarray, groups: Sequence[np.ndarray]) -> bool:
-    """Whether the claimed margin is the mean, median, first or last of these rows in each group."""
+def _selections(
+    alpha: np.ndarray, upper: float, cut_offs: np.ndarray
+) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """The sets of rows that these cut-offs, absolute or relative, keep at each of the bounds."""
+    scaled = np.outer([1, upper, alpha.max()], cut_offs).reshape(-1, 1)
+    lows = {rows.tobytes(): rows for rows in alpha > scaled}
+    highs = {rows.tobytes(): rows for rows in alpha < upper - scaled}
+    return list(lows.values()), list(highs.values())
+
+
+def _comes_from(
+    rows: np.ndarray,
+    offsets: np.ndarray,
+    groups: Sequence[np.ndarray],
+    limit: float = _EXACT,
+    summaries: Sequence[Callable[..., Any]] = (np.mean, np.median, itemgetter(0), itemgetter(-1)),
+) -> bool:
+    """Whether the claimed margin is one of the summaries of these rows, in each group."""
     parts = [offsets[rows & group] for group in groups]
     if not all(part.size for part in parts):
         return False
-    summaries = np.abs([[p.mean(), np.median(p), p[0], p[-1]] for p in parts])
-    return bool(summaries.max(axis=0).min() <= _SAME)
+    return any(all(abs(summary(part)) <= limit for part in parts) for summary in summaries)
 
 
-def tolerance_slips(
+def source_of_margin(
     offsets: np.ndarray, alpha: np.ndarray, upper: float, groups: Sequence[np.ndarray]
-) -> list[str]:
-    exact = (alpha > 0, (alpha > 0) & (alpha < upper))
-    if any(comes_from(rows, offsets, groups) for rows in exact):
-        return ["no_alpha_tolerance"]
-    return []
+) -> Literal["all support", "one at upper", "some at bounds"] | None:
+    """Which rows that are not free a wrong margin comes from, if it is one of the usual choices.
+
+    It cannot tell why they were counted: no test on alpha and too fine a one keep the same rows.
+    """
+    at_zero = np.abs(alpha) < _AT_BOUND * upper
+    at_upper = np.abs(alpha - upper) < _AT_BOUND * upper
+    at_bounds = at_zero | at_upper
+    if not at_bounds.any():
+        return None
+    every = np.ones(len(alpha), bool)
+    averages = (np.mean, np.median)
+    lows, highs = _selections(alpha, upper, np.r_[_TINY_CUT_OFFS, _USUAL_CUT_OFFS])
+    for rows in (every, alpha > 0):
+        if at_zero[rows].any() and _comes_from(rows, offsets, groups, summaries=averages):
+            return "some at bounds"
+    if at_upper.any():
+        if any(_comes_from(rows, offsets, groups, summaries=[np.mean]) for rows in lows):
+            return "all support"
+        if _comes_from(~at_zero, offsets, groups, summaries=[np.median]):
+            return "some at bounds"
+        if all(np.any(np.abs(offsets[at_upper & group]) <= _EXACT) for group in groups):
+            return "one at upper"
+    for low, high in product([every, *lows], [every, *highs]):
+        if (low & high & at_bounds).any() and _comes_from(low & high, offsets, groups):
+            return "some at bounds"
+    return None
 
 
 def require_between(count: int, interval: tuple[int, int], what: str, like: list[str]) -> None:

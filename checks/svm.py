@@ -17,11 +17,12 @@ from autograder.kit import (
 )
 from checks.optimality import (
     distance_from_margin,
+    evaluate,
     require_attempt,
     require_between,
     require_box_and_balance,
     require_no_ridge,
-    tolerance_slips,
+    source_of_margin,
 )
 
 OBJECTIVE = Tolerance("objective, relative", 5e-3)
@@ -41,12 +42,13 @@ MISTAKES: dict[str, str | Mistake] = {
         r"^svm_primal: MemoryError: .*shape \(\d{4,}, \d{4,}\)",
     ),
     "unbounded_primal": Mistake(
-        "Nothing stops your primal objective from falling for ever. Check the bound on the slack "
-        "variables, and the signs in the constraints.",
+        "Your solver reports that the primal is unbounded. Check the bound on the slack "
+        "variables, and the signs in the objective and the constraints.",
         "^svm_primal: .*unbounded",
     ),
-    "no_upper_bound": Mistake(
-        "Your alphas have no upper bound, which makes it a hard-margin SVM.",
+    "bound_missing": Mistake(
+        "Your dual is unbounded, or its solution is that of a hard margin. Check both bounds on "
+        "alpha, and the sign of your objective.",
         "^svm_dual: .*unbounded",
     ),
     "shape_mismatch": Mistake(
@@ -54,51 +56,65 @@ MISTAKES: dict[str, str | Mistake] = {
         "a sparse array, `*` multiplies entry by entry.",
         "broadcast|[Ii]nconsistent shapes|dimension mismatch|not aligned|mismatch in its core",
     ),
-    "bias_regularised": "Your objective penalises beta0 along with beta. Only beta belongs there.",
-    "bias_left_out": "Your beta0 is held at 0: it is left out, or a bound keeps it from "
-    "being negative.",
+    "bias_regularised": "Your solution is that of an objective which penalises beta0 along with "
+    "beta. Only beta belongs there.",
+    "bias_left_out": "Your beta0 is 0. Check that it is not left out, and that no bound keeps it "
+    "from being negative.",
     "bias_sign": "Your beta0 has the wrong sign. The classifier is x.beta + beta0.",
-    "weights_bounded": "You keep beta from being negative. Only the slacks are bounded.",
-    "c_ignored": "You solve the problem for C = 1, whatever C is given.",
-    "c_over_n": "You use C / n in place of C. The slacks are summed, not averaged.",
-    "c_inverted": "You use 1 / C in place of C.",
-    "half_misplaced": "Your quadratic term is off by a factor of 2. quadprog puts in the 1/2 "
-    "itself, and other solvers may not.",
-    "squared_slack": "You penalise the squares of the slacks. The handout sums the "
-    "slacks themselves.",
+    "weights_bounded": "Your solution is the best one with no negative entry. Only the slacks are "
+    "bounded.",
+    "c_ignored": "Your solution is the one for C = 1, though another C is given.",
+    "c_fixed": "Your solution is the one for a round value of C, and not for the C that is given. "
+    "Check that nothing fixes or overwrites it.",
+    "c_over_n": "Your solution is the one for C / n in place of C. The slacks are summed, not "
+    "averaged.",
+    "c_inverted": "Your solution is the one for 1 / C in place of C.",
+    "factor_of_two": "Your solution is the one for C / 2 or 2 C, which a stray factor of 2 in H "
+    "also gives. Check what your solver does with H.",
+    "squared_slack": "Your solution is the one that penalises the squares of the slacks. The "
+    "handout sums the slacks themselves.",
     "objective_without_slack": "Your objective leaves out the slack term.",
     "objective_without_c": "Your objective sums the slacks without the factor C.",
-    "objective_without_half": "The objective that you report lacks the 1/2 on its quadratic term.",
-    "objective_term_missing": "The dual objective that you report has only one of its two terms.",
-    "no_equality_constraint": "Your dual lacks the constraint that comes from beta0.",
-    "labels_left_out": "The quadratic term of your dual does not use the labels of both points.",
-    "linear_term_sign": "Your alphas are all 0. quadprog minimises, so check the sign of f.",
-    "large_ridge": "The ridge that you add to H is large enough to change the answer. None is "
-    "needed, and 1e-6 or less does no harm.",
+    "objective_term_doubled": "The objective that you report counts one of its terms twice. Check "
+    "the constant factors.",
+    "objective_term_missing": "The dual objective that you report is only a part of the whole.",
+    "no_equality_constraint": "Your alphas solve the dual without the constraint that comes from "
+    "beta0.",
+    "signs_in_h": "Your alphas are those of an H in which some entries have the wrong sign. "
+    "Compare it with the dual that you derived in 5.1.",
+    "alphas_vanish": "Your alphas are all 0, or nearly. Check their upper bound, and the sign of "
+    "your objective: quadprog minimises.",
+    "large_ridge": "Your alphas are those of an H with a sizeable constant added to its diagonal. "
+    "No ridge is needed, and 1e-6 or less does no harm.",
     "alpha_scale": "Your alphas are in another scale. Each lies between 0 and C.",
     "signed_alpha": "You return alpha times the label. Return alpha itself.",
     "beta_without_labels": "Your beta adds up the support vectors without their labels.",
     "beta_from_free_only": "Your beta leaves out the support vectors at C. They all count.",
     "bias_from_all_support": "Your beta0 is the average over all support vectors, including those "
     "at C. Equation 9 holds only for 0 < alpha < C.",
-    "bias_from_bound_vector": "Your beta0 comes from a support vector at C, which is not on the "
-    "margin. Equation 9 holds only for 0 < alpha < C.",
-    "no_alpha_tolerance": "Your beta0 counts points whose alpha is 0 but for rounding. A solver "
-    "seldom returns exact bounds, so compare with a tolerance well above its accuracy.",
-    "bias_without_label": "Your beta0 leaves out a label. Equation 9 has both y_i and y_j.",
+    "bias_from_bound_vector": "Your beta0 is what equation 9 gives for a support vector at C, "
+    "which is not on the margin. It holds only for 0 < alpha < C.",
+    "bias_counts_rows_at_bounds": "Your beta0 counts rows whose alpha is at 0 or C, or very near. "
+    "Equation 9 holds only for 0 < alpha < C. Select those rows, with a tolerance well above your "
+    "solver's accuracy.",
+    "bias_without_label": "Your beta0 is what equation 9 gives with a label left out. It has both "
+    "y_i and y_j.",
     "bias_from_extremes": "Your beta0 is halfway between the classes' extreme points, which holds "
     "only for a hard margin.",
-    "accuracy": "You return the fraction that is right. Return the fraction that is wrong.",
-    "rate_not_a_fraction": "You return a count or a percentage. Return a fraction from 0 to 1.",
-    "bias_unused": "You leave beta0 out of the decision value, or subtract it.",
-    "column_against_row": "You compare an (n, 1) array with an (n,) one, which gives n "
-    "x n results.",
-    "margin_as_error": "You count points inside the margin as misclassified, though they are on "
-    "the right side.",
+    "accuracy": "Your value equals the fraction that is right. Return the fraction that is wrong.",
+    "rate_not_a_fraction": "Your value equals the count or the percentage of errors. Return a "
+    "fraction from 0 to 1.",
+    "bias_unused": "Your result is what comes out when beta0 is left out of f(x), or subtracted.",
+    "column_against_row": "Your value is what comparing every prediction with every label gives. "
+    "Look for an (n, 1) array against an (n,) one.",
+    "margin_as_error": "Your result is what comes out when points inside the margin count as "
+    "misclassified, though they are on the right side.",
     "indices_from_one": "Your indices count from 1. They should count from 0.",
-    "margin_without_labels": "You compare f(x) itself with the cut-off, without the label.",
+    "margin_without_labels": "Your rows are those where f(x) itself, without the label, is under "
+    "the cut-off.",
     "no_margin_tolerance": "You count points on the margin as within it. The cut-off is 1 - 1e-4.",
-    "geometric_margin": "You divide by the length of beta. The margin here is y f(x), unscaled.",
+    "geometric_margin": "Your rows are those where y f(x) over the length of beta is under the "
+    "cut-off. The margin here is y f(x), unscaled.",
 }
 rubric = Rubric("Soft-margin SVM (hw2 5.2)", MISTAKES)
 
@@ -134,7 +150,7 @@ def primal_feasible(case: Case, primal: Answer) -> None:
         slips = {
             "objective_without_slack": norm,
             "objective_without_c": norm + slack / case.C,
-            "objective_without_half": 2 * norm + slack,
+            "objective_term_doubled": 2 * norm + slack,
         }
         raise Failure(
             f"You report {reported:.6g}, but your beta and beta0 give {norm + slack:.6g}.",
@@ -173,7 +189,7 @@ def dual_objective(case: Case, dual: Answer) -> None:
     """
     alpha = read_alpha(case, dual)
     require_no_ridge(margins(case, case.alpha_to_beta @ alpha, 0), alpha, case.y, case.C)
-    value = dual_value(case, alpha)
+    value = evaluate(case.dual_objective, alpha)
     like = dual_slips(case, alpha)
     if not OBJECTIVE.allows(value / case.optimum - 1):
         raise Failure(
@@ -193,14 +209,11 @@ def dual_reported(case: Case, dual: Answer) -> None:
     """
     alpha = read_alpha(case, dual)
     reported = abs(dual["objective"].number())
-    value = abs(dual_value(case, alpha))
+    value = abs(evaluate(case.dual_objective, alpha))
     if not REPORTED.allows(reported / value - 1):
-        linear = alpha.sum()
-        quadratic = linear - dual_value(case, alpha)
         slips = {
-            "objective_term_missing/quadratic": linear,
-            "objective_term_missing/linear": quadratic,
-            "objective_without_half": abs(linear - 2 * quadratic),
+            name: abs(evaluate(case.dual_objective | {"weights": weights}, alpha))
+            for name, weights in case.dual_objective_slips.items()
         }
         raise Failure(
             f"You report {reported:.6g}, but your alpha gives {value:.6g}.",
@@ -244,8 +257,9 @@ def dual_beta0(case: Case, dual: Answer) -> None:
     if not BETA0.allows(error):
         like = (
             dual_slips(case, alpha)
-            or bias_slips(case, beta0)
-            or tolerance_slips(by_beta, alpha, case.C, all_points)
+            or row_slips(case, alpha, by_beta)
+            or row_slips(case, alpha, by_alpha)
+            or ALIKE.matches(beta0, case.beta0_slips, scale=0.5)
         )
         raise Mismatch("beta0", beta0, case.beta0, like)
 
@@ -258,7 +272,7 @@ def duality_gap(case: Case, primal: Answer, dual: Answer) -> None:
     """
     beta, beta0 = read_classifier(case, primal)
     upper = best_primal_value(case, beta, beta0)
-    lower = dual_value(case, read_alpha(case, dual))
+    lower = evaluate(case.dual_objective, read_alpha(case, dual))
     if not OBJECTIVE.allows((upper - lower) / case.optimum / 2):
         raise Failure(f"Your primal gives {upper:.6g} and your dual {lower:.6g}; expected no gap.")
 
@@ -401,7 +415,7 @@ def read_alpha(case: Case, dual: Answer) -> np.ndarray:
             f"Your alphas are all under {np.abs(alpha).max():.1g}; expected up to "
             f"{case.alpha.max():.4g}."
         )
-        raise Failure(message, "linear_term_sign")
+        raise Failure(message, dual_slips(case, alpha) or "alphas_vanish")
     return alpha
 
 
@@ -435,11 +449,6 @@ def best_primal_value(case: Case, beta: np.ndarray, beta0: float) -> float:
     return min(sum(primal_terms(case, beta, bias)) for bias in (beta0, case.beta0))
 
 
-def dual_value(case: Case, alpha: np.ndarray) -> float:
-    beta = case.alpha_to_beta @ alpha
-    return alpha.sum() - beta @ beta / 2
-
-
 def beta_distance(beta: np.ndarray, expected: np.ndarray) -> float:
     return float(np.linalg.norm(beta - expected) / np.linalg.norm(expected))
 
@@ -450,7 +459,13 @@ def correlation(first: np.ndarray, second: np.ndarray) -> float:
 
 def primal_slips(case: Case, primal: Answer) -> list[str]:
     beta, beta0 = read_classifier(case, primal)
-    return ALIKE.matches(np.append(beta, beta0), case.primal_slips)
+    # A small beta is compared on its own too, since beside beta0 any small beta would match.
+    alike = {
+        name: slip
+        for name, slip in case.primal_slips.items()
+        if distance(beta, slip[:-1]) <= ALIKE.limit
+    }
+    return ALIKE.matches(np.append(beta, beta0), alike)
 
 
 def dual_slips(case: Case, alpha: np.ndarray) -> list[str]:
@@ -458,10 +473,14 @@ def dual_slips(case: Case, alpha: np.ndarray) -> list[str]:
     return [] if is_right else ALIKE.matches(alpha, case.alpha_slips)
 
 
-def bias_slips(case: Case, beta0: float) -> list[str]:
-    if averaged := ALIKE.matches(beta0, case.beta0_slips, scale=0.5):
-        return averaged
-    return [name for name, each in case.beta0_by_point.items() if np.any(abs(each - beta0) < 2e-3)]
+def row_slips(case: Case, alpha: np.ndarray, offsets: np.ndarray) -> list[str]:
+    names = {
+        "all support": "bias_from_all_support",
+        "one at upper": "bias_from_bound_vector",
+        "some at bounds": "bias_counts_rows_at_bounds",
+    }
+    source = source_of_margin(offsets, alpha, case.C, [np.ones(len(alpha), bool)])
+    return [names[source]] if source else []
 
 
 def require_rate(rate: float, errors: int, rows: int, slips: dict[str, float]) -> None:

@@ -43,6 +43,12 @@ class Setting:
     def test_expansion(self) -> np.ndarray:
         return self.kernel(self.data.X_test, self.data.X, self.param) * self.data.y
 
+    @cached_property
+    def objective(self) -> dict[str, np.ndarray]:
+        """As a weighted sum of squares for `evaluate`, so that the rubric need not spell it out."""
+        values, vectors = np.linalg.eigh(self.data.y[:, None] * self.expansion)
+        return {"rows": vectors.T, "shifts": np.zeros(len(values)), "weights": values / 2}
+
 
 class Solved:
     def __init__(self, setting: Setting, nu: float) -> None:
@@ -143,6 +149,7 @@ def _case(title: str, s: Solved, concealed: bool, published: bool = False) -> Ca
         y_test=data.y_test,
         **{name: getattr(s, name) for name in ("y", "nu", "alpha", "w0", "rho")},
         optimum=s.alpha @ (s.y * s.g) / 2,
+        objective=setting.objective,
         expansion=setting.expansion,
         test_expansion=setting.test_expansion,
         training_interval=_errors(s.margins),
@@ -177,8 +184,8 @@ def _mistaken_alphas(s: Solved) -> dict[str, np.ndarray]:
         "upper_bound/one_class": {"ub": 1 / (s.nu * n)},
         "nu_fixed": {"b": -0.5},
         "no_equality_constraint": {"Aeq": None, "beq": None},
-        "labels_left_out": {"H": kernel(X, X, param)},
-        "linear_term_kept": {"f": -np.ones(n)},
+        "signs_in_h": {"H": kernel(X, X, param)},
+        "other_objective": {"f": -np.ones(n)},
     }
     alphas = {
         "signed_alpha": s.alpha * y,
@@ -197,8 +204,8 @@ def _mistaken_offsets(s: Solved) -> dict[str, dict[str, float]]:
     X, g, y = s.setting.data.X, s.g[free], s.y[free]
     pairs = {
         "offsets_from_all_support": s.offsets_from(support),
-        "no_alpha_tolerance/all": s.offsets_from(np.ones(len(s.y), bool)),
-        "no_alpha_tolerance/below_bound": s.offsets_from(free | ~support),
+        "offsets_count_rows_at_bounds/all": s.offsets_from(np.ones(len(s.y), bool)),
+        "offsets_count_rows_at_bounds/below_bound": s.offsets_from(free | ~support),
         "classes_pooled": (-g.mean(), np.mean(y * g)),
         "classes_pooled/rho_follows": (s.w0, np.mean(y * (g - g.mean()))),
         "c_svm_bias": (np.mean(y - g), np.mean(y * (g + np.mean(y - g)))),

@@ -24,6 +24,28 @@ from reference.svm import svm_dual
 from toolbox import quadprog
 
 CUT_OFF = 1 - 1e-4
+# Values that a program might have in place of its argument C. The handout's 1 has its own name.
+ROUND_COSTS = (
+    1e-3,
+    0.01,
+    0.02,
+    0.05,
+    0.1,
+    0.2,
+    0.25,
+    0.3,
+    0.5,
+    2,
+    3,
+    4,
+    5,
+    10,
+    20,
+    50,
+    100,
+    1e3,
+    1e4,
+)
 
 
 @dataclass(frozen=True)
@@ -158,6 +180,7 @@ def _solving(s: Solved, with_mistakes: bool) -> tuple[dict[str, Call], dict[str,
     return calls, {
         **{name: getattr(s, name) for name in ("y", "C", "alpha", "beta", "beta0")},
         "optimum": s.objective,
+        **_dual_objective(signed),
         "signed_rows": signed,
         "alpha_to_beta": signed.T,
         "surely_inside": s.margins < 1 - CLEAR,
@@ -171,17 +194,35 @@ def _solving(s: Solved, with_mistakes: bool) -> tuple[dict[str, Call], dict[str,
         },
         "beta0_slips": {
             "bias_from_all_support": levels[support].mean(),
-            "no_alpha_tolerance/all": levels.mean(),
-            "no_alpha_tolerance/below_c": levels[~bound].mean(),
+            "bias_counts_rows_at_bounds/all": levels.mean(),
+            "bias_counts_rows_at_bounds/below_c": levels[~bound].mean(),
             "bias_sign": -s.beta0,
             "bias_left_out": 0,
             "bias_without_label": np.mean(1 - s.scores[free]),
             "bias_without_label/inner": np.mean((s.y - s.X @ (s.X.T @ s.alpha))[free]),
             "bias_from_extremes": -(s.scores[s.y < 0].max() + s.scores[s.y > 0].min()) / 2,
         },
-        "beta0_by_point": {
-            "bias_from_bound_vector": levels[bound],
-            "no_alpha_tolerance": levels[:1][~support[:1]],
+    }
+
+
+def _dual_objective(signed: sp.csr_array) -> dict[str, Any]:
+    """As a weighted sum of squares for `evaluate`, so that the rubric need not spell it out."""
+    n, d = signed.shape
+
+    def weights(linear: float, quadratic: float) -> np.ndarray:
+        """The sum s of the alphas is ((s + 1)^2 - (s - 1)^2) / 4."""
+        return np.r_[linear / 4, -linear / 4, np.full(d, -quadratic / 2)]
+
+    return {
+        "dual_objective": {
+            "rows": sp.csc_array(sp.vstack([np.ones((2, n)), signed.T])),
+            "shifts": np.r_[1, -1, np.zeros(d)],
+            "weights": weights(1, 1),
+        },
+        "dual_objective_slips": {
+            "objective_term_missing/first": weights(0, 1),
+            "objective_term_missing/second": weights(1, 0),
+            "objective_term_doubled": weights(1, 2),
         },
     }
 
@@ -211,8 +252,8 @@ def _mistaken_primals(signed: np.ndarray, y: np.ndarray, C: float) -> dict[str, 
 
     return {
         **{name: solve(cost=cost) for name, cost in _mistaken_costs(C, n).items()},
-        "half_misplaced/doubled": solve(cost=C / 2),
-        "half_misplaced/halved": solve(cost=C * 2),
+        "factor_of_two/doubled": solve(cost=C / 2),
+        "factor_of_two/halved": solve(cost=C * 2),
         "bias_regularised": solve(bias_curvature=1),
         "bias_left_out": solve(bias_curvature=1, bias_factor=0),
         "weights_bounded": solve(least_beta=0, least_bias=0),
@@ -227,11 +268,11 @@ def _mistaken_duals(X: np.ndarray, y: np.ndarray, C: float) -> dict[str, np.ndar
     right = {"H": np.outer(y, y) * K, "f": -np.ones(n), "Aeq": y, "beq": 0, "lb": 0, "ub": C}
     changes: dict[str, dict[str, Any]] = {
         **{name: {"ub": cost} for name, cost in _mistaken_costs(C, n).items()},
-        "half_misplaced/doubled": {"H": 2 * np.outer(y, y) * K},
-        "half_misplaced/halved": {"H": np.outer(y, y) * K / 2},
+        "factor_of_two/doubled": {"H": 2 * np.outer(y, y) * K},
+        "factor_of_two/halved": {"H": np.outer(y, y) * K / 2},
         "no_equality_constraint": {"Aeq": None, "beq": None},
-        "no_upper_bound": {"ub": None},
-        "labels_left_out": {"H": K},
+        "bound_missing": {"ub": None},
+        "signs_in_h": {"H": K},
     }
     alphas = {}
     for name, change in changes.items():
@@ -241,7 +282,8 @@ def _mistaken_duals(X: np.ndarray, y: np.ndarray, C: float) -> dict[str, np.ndar
 
 
 def _mistaken_costs(C: float, n: int) -> dict[str, float]:
-    return {"c_ignored": 1, "c_over_n": C / n, "c_inverted": 1 / C}
+    fixed = {f"c_fixed/{cost:g}": cost for cost in ROUND_COSTS}
+    return {"c_ignored": 1, "c_over_n": C / n, "c_inverted": 1 / C, **fixed}
 
 
 def _placed_points(rng: Generator, concealed: bool) -> Case:
@@ -257,7 +299,8 @@ def _placed_points(rng: Generator, concealed: bool) -> Case:
         X += np.outer(y * margins - beta0 - X @ beta, beta / (beta @ beta))
         return sp.csr_array(X), y
 
-    training, test = ((beta, beta0, *draw(int(rng.integers(50, 90)))) for _ in range(2))
+    # With many rows, two mistakes seldom give the same rate by chance.
+    training, test = ((beta, beta0, *draw(int(rng.integers(600, 900)))) for _ in range(2))
     calls = {
         "training_rate": Call("error_rate", *training),
         "test_rate": Call("error_rate", *test),
@@ -285,7 +328,13 @@ def _rate(beta: np.ndarray, beta0: float, X: Any, y: np.ndarray) -> dict[str, An
         "margin_as_error": np.mean(y * f < 1),
         "margin_as_error/cut_off": np.mean(y * f < CUT_OFF),
     }
-    return {"errors": int(np.sum(y * f < 0)), "rows": len(y), "slips": slips}
+    telling = {name: slip for name, slip in slips.items() if not _is_round_rate(slip)}
+    return {"errors": int(np.sum(y * f < 0)), "rows": len(y), "slips": telling}
+
+
+def _is_round_rate(value: float) -> bool:
+    """Whether a placeholder such as 0.5 could give it, so that it shows no particular mistake."""
+    return bool(value <= 1 and abs(value - round(value, 2)) < 1e-5)
 
 
 def _rows(beta: np.ndarray, beta0: float, X: Any, y: np.ndarray) -> dict[str, Any]:
