@@ -25,27 +25,8 @@ from toolbox import quadprog
 
 CUT_OFF = 1 - 1e-4
 # Values that a program might have in place of its argument C. The handout's 1 has its own name.
-ROUND_COSTS = (
-    1e-3,
-    0.01,
-    0.02,
-    0.05,
-    0.1,
-    0.2,
-    0.25,
-    0.3,
-    0.5,
-    2,
-    3,
-    4,
-    5,
-    10,
-    20,
-    50,
-    100,
-    1e3,
-    1e4,
-)
+SMALL_COSTS = (1e-3, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25, 0.3, 0.5)
+LARGE_COSTS = (2, 3, 4, 5, 10, 20, 50, 100, 1e3, 1e4)
 
 
 @dataclass(frozen=True)
@@ -282,7 +263,7 @@ def _mistaken_duals(X: np.ndarray, y: np.ndarray, C: float) -> dict[str, np.ndar
 
 
 def _mistaken_costs(C: float, n: int) -> dict[str, float]:
-    fixed = {f"c_fixed/{cost:g}": cost for cost in ROUND_COSTS}
+    fixed = {f"c_fixed/{cost:g}": cost for cost in SMALL_COSTS + LARGE_COSTS}
     return {"c_ignored": 1, "c_over_n": C / n, "c_inverted": 1 / C, **fixed}
 
 
