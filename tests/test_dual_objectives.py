@@ -1,6 +1,7 @@
 """The self-check judges the two dual objectives without giving away what students must derive."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,7 +18,9 @@ GIVEAWAYS = re.compile(
 
 
 @pytest.fixture(scope="module", params=[("hw2", "svm"), ("ps3", "nusvm")], ids=["svm", "nusvm"])
-def shipped(request, tmp_path_factory):
+def shipped(
+    request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
+) -> tuple[str, Path]:
     """The problem's name, and the self-check that students get for it."""
     assignment, problem = request.param
     folder = tmp_path_factory.mktemp(problem) / "handout"
@@ -25,14 +28,14 @@ def shipped(request, tmp_path_factory):
     return problem, folder / "selfcheck"
 
 
-def test_no_code_comment_or_advice_spells_the_objective(shipped):
+def test_no_code_comment_or_advice_spells_the_objective(shipped: tuple[str, Path]) -> None:
     problem, folder = shipped
     texts = {path.name: path.read_text() for path in (folder / "checks").glob("*.py")}
     assert {f"{problem}.py", "optimality.py"} <= set(texts)
     assert [match[0] for text in texts.values() for match in GIVEAWAYS.finditer(text)] == []
 
 
-def test_the_stored_objective_is_right_for_any_alpha(shipped):
+def test_the_stored_objective_is_right_for_any_alpha(shipped: tuple[str, Path]) -> None:
     problem, folder = shipped
     cases, _ = wire.loads((folder / ".cases" / f"{problem}.visible").read_bytes(), trusted=True)
     solved = [known for _, _, _, known in cases if "alpha" in known]
