@@ -1,7 +1,11 @@
-"""Helps the report scripts to read the data files. Each reader takes a file opened with "rb"."""
+"""Helps the report scripts to read the data files, and your results in any form that is accepted.
+
+Each reader of a file takes one that was opened with "rb".
+"""
 
 import math
 import re
+from collections.abc import Iterable, Mapping
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
@@ -41,12 +45,12 @@ def read_sets(file: BinaryIO) -> dict[int, Split]:
     """data_ps3_2.mat: sets 1 to 4, by number."""
     found = _read_mat(file, simplify_cells=True)
     sets = {}
-    for number in range(1, 5):
+    for index in range(1, 5):
         parts = []
-        for name in (f"set{number}_train", f"set{number}_test"):
+        for name in (f"set{index}_train", f"set{index}_test"):
             X = np.array(_variable(_variable(found, name), "X"), dtype=float, order="C")
             parts += [X, _labels(_variable(found[name], "y"), X, name)]
-        sets[number] = _checked(Split(*parts))
+        sets[index] = _checked(Split(*parts))
     return sets
 
 
@@ -61,10 +65,34 @@ def read_test(file: BinaryIO) -> np.ndarray:
     return _table(file, 2)
 
 
+def vector(value: Any) -> np.ndarray:
+    """The numbers of a list, a generator, a matrix of any kind or one number, as a flat array."""
+    if hasattr(value, "toarray"):
+        value = value.toarray()
+    elif type(value).__module__ == "cvxopt.base":  # dense or sparse, and stored by columns
+        rows, columns = value.size
+        value = [[value[row, column] for column in range(columns)] for row in range(rows)]
+    elif hasattr(value, "__array__"):
+        value = np.asarray(value)
+    if isinstance(value, np.ndarray) and value.dtype != object:
+        return value.astype(float).ravel()
+    if isinstance(value, np.ndarray):
+        return vector(value.tolist())
+    if isinstance(value, str):  # it would iterate for ever
+        raise TypeError(f"expected numbers, not the text {value!r}")
+    if isinstance(value, Iterable) or hasattr(value, "__len__"):
+        return np.concatenate([np.empty(0), *map(vector, value)])
+    return np.array([float(value)])
+
+
+def number(value: Any) -> float:
+    """A number, which may be in an array of one."""
+    return vector(value).item()
+
+
 def field(record: Any, name: str) -> np.ndarray:
     """A field of a dict or of any other record, as a flat array."""
-    value = record[name] if isinstance(record, dict) else getattr(record, name)
-    return np.array(sorted(value) if isinstance(value, set) else value, dtype=float).ravel()
+    return vector(record[name] if isinstance(record, Mapping) else getattr(record, name))
 
 
 def _read_mat(file: BinaryIO, simplify_cells: bool = False) -> dict[str, Any]:

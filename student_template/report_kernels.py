@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from course_data import number, vector
 from kernels import normalised_cubic, product_features
 
 x, z = np.array([1.0, 2.0, -2.0]), np.array([3.0, 0.0, 1.0])
 
 # K1 is the linear kernel, and K2 has the squares of the first two coordinates as its features.
-of_x, of_z = (np.ravel(product_features(point, point[:2] ** 2)) for point in (x, z))
+of_x, of_z = (vector(product_features(point.copy(), point[:2] ** 2)) for point in (x, z))
 print(f"1.2a  inner product {of_x @ of_z:.6g}, K1 K2 {(x @ z) * (x[:2] ** 2 @ z[:2] ** 2):.6g}")
 
 numbers = itertools.count()
@@ -27,18 +28,23 @@ def names(kernels: Any) -> str:
 
 
 def scale(f: Any, K: Any) -> Any:
-    return named(f"scaling of {names([K])}", lambda x, z: f(x) * K(x, z) * f(z))
+    return named(
+        f"scaling of {names([K])}",
+        lambda x, z: number(f(np.copy(x))) * K(x, z) * number(f(np.copy(z))),
+    )
 
 
-def add(*Ks: Any) -> Any:
+def add(K1: Any, K2: Any, *more: Any) -> Any:
+    Ks = (K1, K2, *more)
     return named(f"sum of {names(Ks)}", lambda x, z: sum(K(x, z) for K in Ks))
 
 
-def multiply(*Ks: Any) -> Any:
+def multiply(K1: Any, K2: Any, *more: Any) -> Any:
+    Ks = (K1, K2, *more)
     return named(f"product of {names(Ks)}", lambda x, z: np.prod([K(x, z) for K in Ks]))
 
 
-constant, linear = named("constant", lambda x, z: 1.0), named("linear", lambda x, z: x @ z)
+constant, linear = named("constant", lambda x, z: 1.0), named("linear", lambda x, z: np.dot(x, z))
 cubic = normalised_cubic(constant, linear, scale, add, multiply)
 target = (1 + x @ z / np.sqrt((x @ x) * (z @ z))) ** 3
-print(f"1.2b  your kernel {np.squeeze(cubic(x, z)):.6g}, the target {target:.6g}")
+print(f"1.2b  your kernel {cubic(x, z):.6g}, the target {target:.6g}")

@@ -17,7 +17,7 @@ across, up = np.meshgrid(*np.linspace(X.min(axis=0) - 0.5, X.max(axis=0) + 0.5, 
 _, panels = plt.subplots(1, 5, figsize=(17, 3.6), layout="constrained")
 print("  nu  training errors  test error  support vectors")
 for nu, panel in zip((0.01, 0.1, 0.3, 0.5, 0.7), panels, strict=True):
-    model = nusvm_train(X, y, Kgaussian, 1.0, nu)
+    model = nusvm_train(X.copy(), y.copy(), Kgaussian, 1.0, nu)
     alpha, w0 = field(model, "alpha"), field(model, "w0").item()
     train, test, grid = (
         w0 + Kgaussian(rows, X, 1.0) @ (alpha * y)

@@ -61,7 +61,6 @@ def rewrite(source: Source, files: Mapping[str, bytes]) -> dict[str, bytes | Non
     new = _draw(source, old)
     texts = {
         "student_template/slack.py": _stub(new),
-        "student_template/report_slack.py": _report(new),
         "reference/slack.py": _reference(new),
         "audit/slack/wrong.toml": _wrong_submissions(old, new),
     }
@@ -107,6 +106,7 @@ def _phrases(question: Question) -> list[tuple[str, str]]:
     number, function, slack = question
     return [
         ("student_template/slack.md", f"| {number} | `{function}()` | {slack} |"),
+        ("student_template/report_slack.py", f'"{number}. {slack}", slack.{function}()'),
         ("checks/cases/slack.py", f'"{function}": "{slack}"'),
         ("checks/slack.py", f"def {question.stem}_places("),
         ("checks/slack.py", f"def {question.stem}_correct("),
@@ -170,14 +170,6 @@ def _reference(questions: list[Question]) -> str:
 
 def _record(places: list[str], correct: bool | str) -> str:
     return f'{{"places": {json.dumps(places)}, "correct": {correct!r}}}'
-
-
-def _report(questions: list[Question]) -> str:
-    text = '"""Your answers to hw2 1.1. Run `python check.py report slack`."""\n\n'
-    text += f"from slack import {', '.join(_FUNCTIONS)}\n\n"
-    for number, function, slack in questions:
-        text += f'print("{number}. {slack}:", {function}())\n'
-    return text
 
 
 def _wrong_submissions(old: list[Question], new: list[Question]) -> str:
