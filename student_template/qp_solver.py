@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-import piqp
 import scipy.sparse as sp
 
 Matrix = Any  # a 2-D numpy array or a scipy sparse array
@@ -234,6 +233,8 @@ def _directly(qp: _QP) -> Iterator[_Solution]:
 
 def _piqp(qp: _QP, unit: float, cost: float, careful: bool) -> _Solution:
     """One run of PIQP, given the rough sizes of x and of the objective."""
+    import piqp  # some machines cannot install it, and the rest of the toolbox works without
+
     sparse = sp.issparse(qp.H)
     solver = piqp.SparseSolver() if sparse else piqp.DenseSolver()
     settings = solver.settings

@@ -1,7 +1,10 @@
 """A library that the course asks for, and that this machine lacks, is the grader's fault."""
 
 import re
+import sys
+from pathlib import Path
 
+from autograder.bootstrap import LEFT_OUT
 from autograder.bundle.bundle import Bundle
 from autograder.installation import is_library
 from autograder.sandbox.protocol import Fault, Kind, Output
@@ -29,8 +32,14 @@ def missing_library(message: str, bundle: Bundle) -> Fault | None:
     for name in _NOT_FOUND.findall(message):
         is_offered = name in _offered(bundle) and name not in bundle.course.refused_imports
         if is_offered and not is_library(name):
-            return Fault(Kind.GRADER, f"the library {name} is not installed; install it")
+            return Fault(Kind.GRADER, f"the library {name} {_why_missing()}")
     return None
+
+
+def _why_missing() -> str:
+    if Path(sys.prefix, LEFT_OUT).exists():
+        return "could not be installed on this machine, but it works when graded"
+    return "is not installed; install it"
 
 
 def _offered(bundle: Bundle) -> set[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import jinja2
 
+from autograder.bootstrap import LIBRARIES
 from autograder.bundle import builder, case_store
 from autograder.bundle.bundle import Bundle
 from autograder.bundle.cases import Cases
@@ -14,7 +15,7 @@ from autograder.errors import StaffError
 from autograder.files import Files, write_folder
 from autograder.grading.judge import RubricJudge
 from autograder.grading.problem import Problem, load_problems
-from autograder.ship.contents import course_toml, engine_files, requirements
+from autograder.ship.contents import course_toml, engine_files, libraries, requirements
 from autograder.ship.stubs import has_drifted
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -30,6 +31,7 @@ def write_handout(bundle: Bundle, folder: str | PathLike[str]) -> None:
     problems = load_problems(bundle)
     working: Files = {"check.py": (_TEMPLATES / "check.py.txt").read_bytes()}
     checker = engine_files() | {"requirements.txt": requirements(bundle)}
+    checker[LIBRARIES] = libraries(bundle)
     checker["course.toml"] = course_toml(bundle, seed=None, secret_seed=None, data=None)
     for problem in problems:
         RubricJudge(problem).prepare(pictures=False)  # a broken rubric should stop here
