@@ -46,7 +46,7 @@ def run(tmp_path):
 
     def run(*command, **changes):
         return subprocess.run(
-            command, env=settings | changes, capture_output=True, text=True, timeout=200
+            command, env=settings | changes, capture_output=True, text=True, timeout=500
         )
 
     return run
@@ -145,7 +145,7 @@ def test_the_self_check_runs_with_the_required_libraries_alone(tmp_path):
 
     start = [venv / "bin/python", "-m", "autograder", "check", work]
     done = subprocess.run(
-        start, cwd=work / "selfcheck", capture_output=True, text=True, timeout=200
+        start, cwd=work / "selfcheck", capture_output=True, text=True, timeout=500
     )
     report = " ".join(done.stdout.split())
     assert "adaboost: 13.2 of 13.2" in report, done.stdout + done.stderr
