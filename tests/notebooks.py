@@ -154,6 +154,30 @@ TOP_LEVEL = {
         "CONFIG = {'a': {'f': 1}}\npart = CONFIG['a']\npart['f'] = 2",
         "def scale(x):\n    return CONFIG['a']['f'] * x",
     ),
+    "changed inside a container": script(
+        "CONFIG = {}\nevery = [{'own': CONFIG}]\nfor each in every:\n    each['own']['f'] = 2",
+        "def scale(x):\n    return CONFIG['f'] * x",
+    ),
+    "changed in the container that it came from": script(
+        "every = {'own': {}}\nCONFIG = every['own']\nevery['own']['f'] = 2",
+        "def scale(x):\n    return CONFIG['f'] * x",
+    ),
+    "shared by two closures": script(
+        "def make():\n    kept = []\n    return lambda f: kept.append(f), lambda: kept[0]",
+        "put, get = make()\nput(2)\ndef scale(x):\n    return get() * x",
+    ),
+    "a sweep that breaks off": script(
+        "FACTOR = 2", USES, "for FACTOR in (1, 2):\n    scale(float(open('/no/data').read()))"
+    ),
+    "a new built-in name": script("import builtins\nbuiltins.FACTOR = 2", USES),
+    "a folder from the shell": cells(
+        "!mkdir -p out/all", "def scale(x):\n    open('out/all/log', 'w')\n    return 2 * x"
+    ),
+    "a package on the path": script("import sys\nsys.path.append('lib')\nfrom tools import *")
+    | {"lib/tools/__init__.py": "from .core import scale", "lib/tools/core.py": SCALE},
+    "a placeholder filled under the guard": script(
+        "FACTOR = None", USES, "if __name__ == '__main__':\n    FACTOR = 2"
+    ),
     "changed by a method": script(
         "class Model:\n    def train(self):\n        self.f = 2\n        return 0",
         "model = Model()\nloss = model.train()\ndef scale(x):\n    return model.f * x",

@@ -86,6 +86,11 @@ def test_a_later_cell_that_changes_the_answer_is_named(grader, later, name):
     )
 
 
+def test_so_is_a_setting_under_the_main_guard(grader):
+    told = notes(grader.grade(script("FACTOR = 1", USES, "if __name__ == '__main__': FACTOR = 2")))
+    assert "begins at scale.py, line" in told and "outside any `if __name__" in told
+
+
 def test_one_that_changes_nothing_is_not(grader):
     assert "again at" not in notes(grader.grade(cells("FACTOR = 1", USES, "FACTOR = 2")))
 

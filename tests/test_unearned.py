@@ -60,6 +60,13 @@ def test_code_that_is_right_on_some_inputs_keeps_their_points(small, grader):
     assert visible and result.score == pytest.approx(2 * visible + 1.33)
 
 
+def test_even_if_it_happens_to_miss_every_concealed_one(small, grader):
+    [problem] = load_problems(build(small, only="scale"))
+    xs = [case.calls["given"].args[0] for case in problem.cases if not case.concealed]
+    lucky = f"x if {[hash(x) for x in xs[:2]]}.count(hash(x)) else 0"
+    assert grader.grade({"scale.py": f"def scale(x):\n    return x + ({lucky})"}).score == 4
+
+
 def test_always_saying_no_does_not_earn_the_inputs_whose_answer_is_no(small):
     edit(small / "checks/cases/total.py", "(3, 4)", "(8, 4)")
     edit(small / "checks/cases/total.py", "right=x.sum()", "right=float(x.sum() > 20)")

@@ -6,6 +6,10 @@ from autograder.sandbox.protocol import Fault, Kind, Output
 
 FAULTS_SHOWN = 5
 PLACES_SHOWN = 6
+_IF_IT_WAS_NEEDED = (
+    " If they do rely on it, set those values in plain assignments, outside any"
+    ' `if __name__ == "__main__":`.'
+)
 _REMARKS = (Kind.CHANGED, Kind.MAGIC, Kind.UNNEEDED)
 
 
@@ -18,8 +22,8 @@ def remarks_on_import(visible: list[Output], attempt: Attempt, has_failed: bool)
     if unneeded:
         places = _listed([attempt.program.place(each.place) for each in unneeded])
         notes.append(
-            "Code that your graded functions do not need was left out, which costs no points. "
-            f"What was skipped begins at {places}."
+            "Code that your graded functions do not seem to need was left out. "
+            f"What was skipped begins at {places}." + _IF_IT_WAS_NEEDED * has_failed
         )
     if magics:
         names = _listed(list(dict.fromkeys(f"`{each.detail[:40]}`" for each in magics)))
@@ -47,6 +51,8 @@ def _failed_statement(fault: Fault, attempt: Attempt) -> str:
     if fault.kind is Kind.EXIT:
         fault = Fault(Kind.REFUSED, "it would end the program", fault.place)
     story = story_of(fault, "It", "", attempt, concealed=False)
+    if fault.kind is Kind.SYNTAX:
+        return f"A cell was skipped, with all that it defines. {story}"
     return f"Code outside your functions was skipped, which costs no points by itself. {story}"
 
 

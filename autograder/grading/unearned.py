@@ -5,7 +5,10 @@ does as well on an input that they lack. The points come off the concealed line 
 the visible line must tell nothing about concealed results.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
+
+import numpy as np
 
 from autograder.grading.attempt import Attempt
 from autograder.grading.checking import Checked
@@ -15,6 +18,7 @@ from autograder.kit import Call
 
 LUCK = 0.05  # of a problem's points: a wrong answer can be near enough by chance
 _FEWEST_CALLS = 2  # that must give one value, for it to be a constant
+_PARTS_SEEN = 10
 _CONSTANT = "`{function}` gives the same result whatever its input, which earns no points."
 _UNPROVEN = (
     "Your code does better on the visible inputs, whose answers you were given, than on any "
@@ -33,7 +37,7 @@ def without_unearned(checks: list[Checked], attempt: Attempt, points: float) -> 
     taken = {
         each.item.id: _unproven(visible[each.item.check], each, working)
         for each in concealed
-        if each.item.check in visible
+        if each.item.check in visible and not _is_plainly_honest(visible[each.item.check], attempt)
     }
     if sum(taken.values()) < LUCK * points:
         taken = {}
@@ -78,6 +82,33 @@ def _unless_constant(checked: Checked, constant: set[str], attempt: Attempt) -> 
     flaw = checked.result.flaw or in_functions(ruling, ruling, [min(functions)], attempt.program)
     result = replace(checked.result.with_ruling(ruling), score=0, passed=False, flaw=flaw)
     return Checked(checked.item, result, [0] * len(checked.credits))
+
+
+def _is_plainly_honest(visible: Checked, attempt: Attempt) -> bool:
+    """Code that is right on some inputs can miss every concealed one by chance.
+
+    A table would have all of the visible answers, or else those that reports showed, written out.
+    """
+    if len(set(visible.credits)) == 1:
+        return False
+    best = max(visible.credits)
+    values = [
+        attempt.value(case.calls[label])
+        for case, credit in zip(visible.item.cases, visible.credits, strict=True)
+        for label in visible.item.check.labels
+        if credit == best and not attempt.output(case.calls[label]).fault
+    ]
+    return not any(map(attempt.program.could_hold, _parts(values)))
+
+
+def _parts(value: object) -> Iterator[list[float]]:
+    """The first numbers of each array or field in it. A text has none."""
+    if isinstance(value, dict | list | tuple):
+        for part in list(value.values() if isinstance(value, dict) else value)[:_PARTS_SEEN]:
+            yield from _parts(part)
+    else:
+        array = np.asarray(value)
+        yield array.ravel()[:_PARTS_SEEN].tolist() if array.dtype.kind in "biuf" else []
 
 
 def _unproven(visible: Checked, concealed: Checked, working: set[str]) -> float:

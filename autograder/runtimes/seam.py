@@ -36,6 +36,9 @@ class Program(Protocol):
     def excerpt(self, place: Place, before: int, after: int) -> list[tuple[int, str]]:
         """The student's own lines around a place, numbered as in `place`."""
 
+    def could_hold(self, numbers: Sequence[float]) -> bool:
+        """Whether all of these may have been written into the upload, and not worked out."""
+
     def advice(self, fault: Fault) -> str:
         """What this runtime can add to the story of a fault."""
 

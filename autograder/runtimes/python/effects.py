@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 FILES = "<files>"  # stands among the names for the scratch folder
@@ -33,7 +34,8 @@ class Effects:
     calls: set[str] = field(default_factory=set)
     attributes: set[str] = field(default_factory=set)
     passes: set[str] = field(default_factory=set)  # to a call, or as the object of a method
-    aliases: set[str] = field(default_factory=set)  # `name` in `other = name` or `for _ in name`
+    # Names that may come to reach one object, as in `both = [one, other]` or `for one in both`.
+    shared: list[set[str]] = field(default_factory=list)
     words: set[str] = field(default_factory=set)  # in its strings
     changes_arguments: bool = False
     has_loop: bool = False
@@ -84,14 +86,17 @@ class _Walk(ast.NodeVisitor):
         self.generic_visit(node)
 
     def visit_Assign(self, node: ast.Assign) -> None:
-        self._note(self.effects.aliases, _root(node.value))
+        self._share(*node.targets, node.value)
+        self.generic_visit(node)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> None:
+        self._share(node.target, node.value or node.target)
         self.generic_visit(node)
 
     def visit_For(self, node: ast.For | ast.While) -> None:
         self.effects.has_loop = True
         if isinstance(node, ast.For):
-            for part in ast.walk(node.iter):
-                self._note(self.effects.aliases, getattr(part, "id", ""))
+            self._share(node.target, node.iter)
         self.generic_visit(node)
 
     visit_While = visit_For
@@ -114,6 +119,7 @@ class _Walk(ast.NodeVisitor):
             self._note(effects.calls, name)
         elif _CHANGES_ITS_OBJECT.fullmatch(name):
             self._change(node.func)
+            self._share(node)
         if _CHANGES_A_LIBRARY.fullmatch(name) and root not in _ONLY_SHOWS:
             self._note(effects.configures, root)
         if _WRITES_FILES.fullmatch(name):
@@ -168,6 +174,9 @@ class _Walk(ast.NodeVisitor):
         if name and name not in self.local:
             names.add(name)
 
+    def _share(self, *parts: ast.expr) -> None:
+        self.effects.shared.append({name for part in parts for name in _held(part)} - self.local)
+
     def _change(self, target: ast.expr) -> None:
         self._note(self.effects.changes, _root(target))
         self.effects.changes_arguments |= _root(target) in self.local  # or one of its own locals
@@ -178,6 +187,17 @@ def _root(node: ast.expr) -> str:
     while isinstance(node, ast.Attribute | ast.Subscript | ast.Call | ast.Starred):
         node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else ""
+
+
+def _held(node: ast.AST) -> Iterator[str]:
+    """The names whose objects may be, or be inside, its value. Arithmetic makes new ones."""
+    if isinstance(node, ast.Name):
+        yield node.id
+    elif isinstance(node, ast.Subscript):
+        yield from _held(node.value)
+    elif not isinstance(node, ast.BinOp | ast.UnaryOp | ast.Compare | ast.JoinedStr | ast.Lambda):
+        for child in ast.iter_child_nodes(node):
+            yield from _held(child)
 
 
 def _local_names(function: ast.AST) -> set[str]:

@@ -86,6 +86,8 @@ class Finder:
             if file.stem != "__init__":
                 paths.setdefault(f"{file.stem}.py", file)
                 paths.setdefault(f"{file.meant_name}.py", file)
+            for folder in list(file.path.parents)[1:]:
+                paths.setdefault(str(file.path.relative_to(folder).with_suffix(".py")), file)
         return paths
 
     def _main_file(self, name: str, functions: Sequence[str], stub: str) -> SourceFile:

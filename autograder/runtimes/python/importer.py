@@ -140,10 +140,15 @@ class Importer:
                 namespace[name] = functions[name]
 
     def _run(self, statement: Statement, namespace: dict[str, Any], postpones: bool) -> None:
+        # A sweep over a setting must not leave it at the value where it broke off.
+        before = dict(namespace) if isinstance(statement.node, ast.For | ast.While) else {}
         try:
             exec(statement.compiled(postpones), namespace)
         except BaseException as error:
             self._failed[statement] = fault_of(error)
+            namespace.update(before)
+        for name in vars(builtins).keys() - self._builtins.keys():  # as by `builtins.xrange = ...`
+            self._builtins[name] = vars(builtins)[name]
 
     def _lacked_only_a_name(self, statement: Statement, namespace: dict[str, Any]) -> bool:
         if statement not in self._failed:

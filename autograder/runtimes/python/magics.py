@@ -70,6 +70,8 @@ class CellParser(ast.NodeTransformer):
         name, line, body = [*words, "", "", ""][:3]
         if method == "run_cell_magic" and name in _RUN_THEIR_CODE:
             return self._inner(body, node, on_following_lines=True)
+        if method == "system" and name.startswith("mkdir "):
+            method, name, line = "run_line_magic", "mkdir", name.removeprefix("mkdir ")
         if method == "run_line_magic" and (code := _line_magic(name, line)) is not None:
             return self._inner(code, node, on_following_lines=False)
         marks = {"run_line_magic": "%", "run_cell_magic": "%%"}
@@ -98,6 +100,9 @@ def _line_magic(name: str, line: str) -> str | None:
         return _PYLAB
     if name in ("env", "set_env") and (setting := re.fullmatch(r"(\w+)[= ](.*)", line)):
         return f"__import__('os').environ[{setting[1]!r}] = {setting[2]!r}"
+    if name == "mkdir" and re.fullmatch(r"[\w./ -]+", line):
+        folders = [word for word in line.split() if not word.startswith("-")]
+        return "; ".join(f"__import__('os').makedirs({each!r}, exist_ok=True)" for each in folders)
     if name == "run":
         with suppress(ValueError, StopIteration):
             target = next(word for word in shlex.split(line) if not word.startswith("-"))

@@ -16,6 +16,7 @@ from autograder.runtimes.python.statements import Statement
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
+_ARITHMETIC = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.unaryop, ast.operator)
 _BUILT_IN_SETTERS = {"exec", "globals", "setattr", "__import__"}
 
 
@@ -60,6 +61,7 @@ class Needs:
         called = (name for all_ in self._functions.values() for f in all_ for name in f.calls)
         self.must_stay_callable = (self._graded | set(called)) & set(self._functions)
 
+        self._sharers = self._who_shares()
         self._writers: dict[tuple[str, str], list[Line]] = defaultdict(list)
         self._note_writers()
         self._needed_until: dict[tuple[str, str], float] = {}
@@ -81,13 +83,35 @@ class Needs:
     def writers(self, module: str, name: str) -> list[Line]:
         return [line for line in self._writers.get((module, name), []) if line.is_needed]
 
+    def is_read(self, module: str, name: str) -> bool:
+        return (module, name) in self._needed_until
+
+    def _who_shares(self) -> dict[str, set[str]]:
+        """For each variable, all that may reach the same object: a change is to them all."""
+        variables = {
+            name
+            for line in self.lines
+            if not isinstance(line.statement.node, DEFINITIONS + IMPORTS)
+            and not _sets_a_number(line)
+            for name in line.effects.binds
+        }
+        classes = (line.statement.node for line in self.lines)
+        variables |= {node.name for node in classes if isinstance(node, ast.ClassDef)}
+        sharers = {name: {name} for name in variables - self._libraries - self._graded}
+        for line in self.lines:
+            for names in line.effects.shared:
+                if names.isdisjoint(self._graded):
+                    group = {other for name in names for other in sharers.get(name, ())}
+                    sharers |= dict.fromkeys(group, group)
+        return sharers
+
     def _note_writers(self) -> None:
         for line in self.lines:
             line.writes = self._writes(line)
         unguarded = {
             (line.module, name)
             for line in self.lines
-            if not line.statement.is_guarded
+            if not (line.statement.is_guarded or _sets_a_placeholder(line))
             for name in line.effects.binds
         }
         for line in self.lines:
@@ -105,6 +129,9 @@ class Needs:
             changes |= callee.binds | callee.changes
             if callee.changes_arguments:
                 changes |= effects.passes - set(self._functions)
+        if isinstance(line.statement.node, ast.Expr):  # a closure or a bound method keeps state
+            changes |= effects.calls & self._sharers.keys()
+        changes = {other for name in changes for other in self._sharers.get(name, [name])}
         return (effects.binds - lost) | (changes - self._libraries)
 
     def _callees(self, effects: Effects) -> Iterator[Effects]:
@@ -153,17 +180,8 @@ class Needs:
         # In a notebook, the cell that it comes from may stand further down.
         for line in [each for each in writers if each.position < position] or writers[:1]:
             self._take(line)
-        for line in self.lines:  # `options = CONFIG`, whose later changes are CONFIG's too
-            if name in line.effects.aliases and line.module == module and line.position < position:
-                self._need_changes_of(line, position)
         if module in self._has_star:
             self._need_elsewhere(module, {name})
-
-    def _need_changes_of(self, alias: Line, position: float) -> None:
-        for name in alias.effects.binds:
-            for line in self._writers.get((alias.module, name), []):
-                if alias.position <= line.position < position and name in line.effects.changes:
-                    self._take(line)
 
     def _need_elsewhere(self, module: str, names: Collection[str]) -> None:
         for other in self._modules:
@@ -185,6 +203,20 @@ class Needs:
         for node in ast.walk(line.statement.node):
             if isinstance(node, ast.ImportFrom):
                 self._need_elsewhere(line.module, [each.name for each in node.names])
+
+
+def _sets_a_number(line: Line) -> bool:
+    """Or anything else that cannot change."""
+    node = line.statement.node
+    parts = ast.walk(node.value) if isinstance(node, ast.Assign) else [node]
+    return all(isinstance(part, _ARITHMETIC) for part in parts)
+
+
+def _sets_a_placeholder(line: Line) -> bool:
+    node = line.statement.node
+    if not (isinstance(node, ast.Assign | ast.AnnAssign) and node.value):
+        return False
+    return ast.unparse(node.value) in ("None", "{}", "[]", "dict()", "list()")
 
 
 def _top_level(node: ast.AST) -> Iterator[ast.AST]:

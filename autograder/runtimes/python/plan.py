@@ -20,6 +20,7 @@ class Plan:
         self.left_out: set[Statement] = set()
         self.abandoned: dict[Statement, Fault] = {}
         self.must_stay_callable: set[str] = set()
+        self._plain_experiments: set[Statement] = set()  # which the student expects to be left out
         self._needs: Needs | None = None
         statements = {file: module.statements for file, module in self.modules.items()}
         if order.abandoned or not all(map(_only_defines, statements.values())):
@@ -27,6 +28,9 @@ class Plan:
             self.must_stay_callable = needs.must_stay_callable
             self.left_out = {line.statement for line in needs.lines if not needs.runs(line)}
             for line in needs.lines:
+                is_read = any(needs.is_read(line.module, name) for name in line.writes)
+                if line.statement.is_guarded and not is_read:
+                    self._plain_experiments.add(line.statement)
                 if needs.runs(line) and (fault := _abandoned_for(line, order.abandoned)):
                     self.abandoned[line.statement] = fault
 
@@ -41,7 +45,7 @@ class Plan:
         yield from module.magics_not_run
         previous = None
         for statement in module.statements:
-            is_told = statement in self.left_out and not statement.is_guarded
+            is_told = statement in self.left_out and statement not in self._plain_experiments
             if is_told and previous != (statement.file, statement.cell):
                 yield Fault(Kind.UNNEEDED, place=statement.place)
             previous = (statement.file, statement.cell) if is_told else None

@@ -28,6 +28,8 @@ from autograder.sandbox.watch import Allowance
 from autograder.upload.unpack import Entry
 
 _MAY_HAVE_MAGICS = re.compile(r"(?m)^\s*(\w+ *= *)?[%!]")
+_NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_ENCODED = re.compile(r"""["'][^\s"']{40}""")
 _STOPS_AN_IMPORT = (
     Kind.CPU,
     Kind.WALL,
@@ -174,12 +176,17 @@ class PythonProgram:
         file = self.files.get(place[0])
         return file.excerpt(place[1], before, after) if file else []
 
+    def could_hold(self, numbers: Sequence[float]) -> bool:
+        code = "\n".join(file.text for file in self.files.values())
+        written = set(map(float, _NUMBER.findall(code)))
+        return bool(self._data or _ENCODED.search(code)) or written.issuperset(map(abs, numbers))
+
     def advice(self, fault: Fault) -> str:
         if fault.detail.startswith("ModuleNotFoundError"):
             listed = self.provided.bundle.course.problems[self.provided.problem].provides
             return (
-                "That module is not offered for this problem. Use the libraries that the statement "
-                f"{', '.join(['lists', *listed])}, and upload any helper of your own."
+                "If that module is your own, upload it too. Otherwise it is not offered for this "
+                f"problem: use the libraries that the statement {', '.join(['lists', *listed])}."
             )
         if fault.detail.startswith(("PermissionError", "FileNotFoundError")):
             return (

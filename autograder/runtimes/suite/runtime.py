@@ -82,6 +82,9 @@ class SuiteProgram:
     def excerpt(self, place: Place, before: int, after: int) -> list[tuple[int, str]]:
         return []
 
+    def could_hold(self, numbers: Sequence[float]) -> bool:
+        return True
+
     def advice(self, fault: Fault) -> str:
         return ""
 
