@@ -120,7 +120,9 @@ def _add(rules: Any, action: int, name: str, *conditions: Any) -> None:
 
 
 def _exported(rules: Any) -> bytes:
-    with open(os.memfd_create("filter"), "w+b") as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    # Conda's Python has no os.memfd_create. A filter is far smaller than a pipe's buffer.
+    reader, writer = os.pipe()
+    with open(reader, "rb") as source:
+        with open(writer, "wb") as sink:
+            rules.export_bpf(sink)
+        return source.read()
