@@ -150,5 +150,6 @@ def test_the_self_check_runs_with_the_required_libraries_alone(tmp_path):
     report = " ".join(done.stdout.split())
     assert "adaboost: 13.2 of 13.2" in report, done.stdout + done.stderr
     assert re.search(r"svm_dual_form: ([\d.]+) of \1 ", report)
+    assert "not offered" not in report
     for name in ("cvxopt", "piqp"):
         assert f"{name} could not be installed on this machine, but it works when graded" in report

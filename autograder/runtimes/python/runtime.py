@@ -13,7 +13,7 @@ from autograder.bundle.case_store import handout_files_for
 from autograder.bundle.imports import provided_modules
 from autograder.errors import StaffError, UploadError
 from autograder.files import Files, digest, digest_of_files
-from autograder.runtimes.missing_library import unless_a_library_is_missing
+from autograder.runtimes.missing_library import missing_library, unless_a_library_is_missing
 from autograder.runtimes.python.data_files import Mentions, readable_entries
 from autograder.runtimes.python.finder import Finder
 from autograder.runtimes.python.order import Calls
@@ -175,6 +175,8 @@ class PythonProgram:
         return file.excerpt(place[1], before, after) if file else []
 
     def advice(self, fault: Fault) -> str:
+        if missing := missing_library(fault.detail, self.provided.bundle):
+            return f"This is not your fault: {missing.detail}."
         if fault.detail.startswith("ModuleNotFoundError"):
             listed = self.provided.bundle.course.problems[self.provided.problem].provides
             return (
