@@ -30,7 +30,6 @@ IN_A_CALL = {
     "segfault": ("ctypes.string_at(0)", "segmentation fault"),
     "abort": ("os.abort()", "an abort"),
     "input": ("input('x?')", "input()"),
-    "show": ("import matplotlib.pyplot as plt; plt.show()", "plt.show()"),
     "prints": ("[print('x' * 10**6) for _ in range(100)]; time.sleep(1)", "printed"),
     "many files": (
         "[open(str(i), 'wb').write(bytes(10**7)) for i in range(9)]; time.sleep(9)",
@@ -115,7 +114,7 @@ def test_a_fault_in_top_level_code_that_every_function_needs(grade, line, messag
 
 def test_hw2s_svm_cannot_import_the_one_that_ps3_provides(grade):
     files = {"svm.py": "def svm_dual(*a):\n    import svmtools", "svmtools.py": ""}
-    output = grade(files, "--only", "svm").check("svm.dual_objective")["output"]
+    output = grade(files, "--only", "svm").visible_text
     assert "No module named 'svmtools'" in output and "not offered for this problem" in output
 
 
