@@ -63,9 +63,10 @@ class Finder:
         main = self._main_file(name, functions, stub)
         files = {f"{name}.py": main}
         importable, pending = self._importable(main), [main.text]
+        words = {"__init__"}
         while pending:
             # Any word may name a module: dynamic imports are caught, and a spare file is harmless.
-            words = {"__init__", *_WORD.findall(pending.pop())}
+            words.update(_WORD.findall(pending.pop()))
             for path, helper in importable.items():
                 if path not in files and words.issuperset(_WORD.findall(path.removesuffix(".py"))):
                     pending.append(helper.text)
