@@ -61,18 +61,45 @@ def test_only_regrades_one_problem_and_keeps_the_rest(batch, small, tmp_path):
     assert batch() == {"a": "15"}
     edit(small / "checks/key/__init__.py", "0", "1")
     edit(small / "checks/total.py", "1e-6", "-1")
-    write_files(tmp_path / "in" / "new", RIGHT)
+    write_files(tmp_path / "in" / "new", {"scale.py": RIGHT["scale.py"]})  # no `total` to judge
     assert batch("--only", "scale", "--canvas") == {"a": "5", "new": "0"}
+    assert "The grades kept for total come from an earlier state" in batch.printed
     assert column(tmp_path / "out", "max_score") == {"a": "15", "new": "15"}
     assert [row["hw1"] for row in table(tmp_path / "out" / "canvas.csv")] == ["15", "5", "0"]
     assert "total: The value is right" in (tmp_path / "out/a/results.json").read_text()
     assert batch() == {"a": "0", "new": "0"}
 
 
+@pytest.mark.parametrize("student", ["new", "b"])
+def test_only_never_mixes_two_rubrics(batch, small, tmp_path, student):
+    near = RIGHT | {"total.py": "def total(x): return x.sum() * 1.001"}
+    write_files(tmp_path / "in" / "a", near)
+    write_files(tmp_path / "in" / "b", RIGHT)
+    assert batch() == {"a": "10", "b": "15"}
+    edit(small / "checks/total.py", "1e-6", "1e-1")
+    write_files(tmp_path / "in" / student, near)
+    assert batch("--only", "scale") == {"a": "15", "b": "15", student: "15"}
+    assert "Judging total again for everyone" in batch.printed
+    assert "a: 10 -> 15" in batch.printed and "of which 1 moved" in batch.printed
+    assert "earlier state" not in batch.printed
+
+
+@pytest.mark.parametrize("students", [["a"], ["a", "new"]])
+def test_only_keeps_no_grade_that_is_out_of_other_points(batch, small, tmp_path, students):
+    assert batch() == {"a": "15"}
+    edit(small / "course.toml", "points = 5", "points = 2")
+    edit(small / "checks/key/__init__.py", "0", "1")
+    write_files(tmp_path / "in" / students[-1], RIGHT)
+    assert batch("--only", "scale") == dict.fromkeys(students, "2")
+    assert column(tmp_path / "out", "max_score") == dict.fromkeys(students, "12")
+    assert "its points have changed" in batch.printed and "a: 15 -> 2" in batch.printed
+
+
 def test_only_does_not_keep_a_grade_of_code_that_has_been_replaced(batch, tmp_path):
     assert batch() == {"a": "15"}
     write_files(tmp_path / "in" / "a", {"total.py": "def total(x): return x[0]"})
     assert batch("--only", "scale") == {"a": "10"}
+    assert "state of the course" not in batch.printed
 
 
 def test_only_refuses_to_drop_another_assignments_grades(small, tmp_path):

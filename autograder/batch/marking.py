@@ -33,10 +33,11 @@ def do_task(task: Task, grader: Grader) -> Done:
     files = dict(zip(REPORTS, reports, strict=True))
     if (record := Record.of(submission, sorted(stalled)).dumps()) != task.record:
         files[RECORD] = record
+    rubrics = {name: verdict.rubric for name, verdict in submission.verdicts.items()}
     if result.failure:
         problems = {problem.name: problem.score for problem in result.problems}
-        return Done(files, Failure(result.failure, problems, result.override))
-    return Done(files, _summary(task, result, grader.setup, digest(*reports)))
+        return Done(files, Failure(result.failure, problems, result.override, rubrics))
+    return Done(files, _summary(task, result, grader.setup, digest(*reports), rubrics))
 
 
 def _resumed(task: Task, grader: Grader) -> tuple[Submission, set[str]]:
@@ -67,7 +68,9 @@ def _stalled(submission: Submission) -> set[str]:
     }
 
 
-def _summary(task: Task, result: Result, setup: str, reports: str) -> Summary:
+def _summary(
+    task: Task, result: Result, setup: str, reports: str, rubrics: dict[str, str]
+) -> Summary:
     checks = [(problem.name, check) for problem in result.problems for check in problem.checks]
     notes = [result.refusal, *(problem.unattempted for problem in result.problems), *result.notes]
     return Summary(
@@ -86,4 +89,5 @@ def _summary(task: Task, result: Result, setup: str, reports: str) -> Summary:
         notes=list(dict.fromkeys(filter(None, notes))),
         setup=setup,
         reports=reports,
+        rubrics=rubrics,
     )

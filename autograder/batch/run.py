@@ -1,7 +1,7 @@
 """Hands out the tasks that are still to do, and writes each result as it arrives."""
 
 import pickle
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -42,12 +42,25 @@ class Run:
         self._runtimes = runtimes_for(self.bundle)
         self._running: dict[Future[bytes], str] = {}
         self._stalled: set[str] = set()
+        self._at_start: dict[str, Summary | None] = {}  # what a score is said to have moved from
 
     def grade_all(self) -> None:
         """Those that stalled or failed get a second try at the end, with nothing else running."""
         self._grade(self.roster, alone=False)
         again = self._stalled | set(self.failures)
         self._grade([each for each in self.roster if each.name in again], alone=True)
+
+    def stop_keeping(self, problems: Iterable[str]) -> None:
+        """Goes over the class once more, to judge these too. No call is made a second time."""
+        self.keep, self.rerun = self.keep.difference(problems), False
+        self.unchanged = self.graded = 0
+        self.moved.clear()
+        self._stalled.clear()
+        self.grade_all()
+
+    def grades(self) -> Iterator[tuple[Handin, Summary | Failure | None]]:
+        for each in self.roster:
+            yield each, self.failures.get(each.name) or Summary.read(self.output / each.name)
 
     def _grade(self, handins: Iterable[Handin], alone: bool) -> None:
         """Few tasks are held at any time."""
@@ -111,6 +124,7 @@ class Run:
     def _record(self, name: str, done: Done) -> None:
         folder = self.output / name
         last = Summary.read(folder)
+        first = self._at_start.setdefault(name, last)
         if last:  # from here until the new summary is in place, the files are of two minds
             write_whole(folder / SUMMARY, replace(last, fingerprint="").dumps())
         for file, data in done.files.items():
@@ -123,10 +137,10 @@ class Run:
             for stale in set(REPORTS) - set(done.files):
                 (folder / stale).unlink(missing_ok=True)
         else:
-            move = last and movement(last, done.grade)
+            move = first and movement(first, done.grade)
             if move:
                 self.moved[name] = move, done.grade.score
-            summary = replace(done.grade, moved=move or (last.moved if last else None))
+            summary = replace(done.grade, moved=move or (first.moved if first else None))
             write_whole(folder / SUMMARY, summary.dumps())
             self.graded += 1
             self._show_progress()

@@ -5,7 +5,7 @@ Both files end up as they were written or count as absent: a damaged one is only
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,6 +51,7 @@ class Summary:
     moved: Move | None = None
     setup: str = ""  # of the machine that made the calls
     reports: str = ""  # the digest of the REPORTS
+    rubrics: dict[str, str] = field(default_factory=dict)  # of the verdicts, by problem
 
     def dumps(self) -> str:
         fields = asdict(self)

@@ -29,6 +29,7 @@ class Failure:
     reason: str
     problems: dict[str, float | None] = field(default_factory=dict)  # what it could score
     override: float | None = None  # a final score set by staff
+    rubrics: dict[str, str] = field(default_factory=dict)  # of the verdicts, by problem
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from autograder.batch.adjustments import COLUMNS, read_adjustments
 from autograder.batch.executors import Executor, on_this_machine
+from autograder.batch.kept import settle_kept
 from autograder.batch.roster import Handin, read_roster
 from autograder.batch.run import Run
 from autograder.batch.stored import Move, Summary
@@ -69,10 +70,9 @@ def grade_class(
     with _executor(settings, jobs, scheduler, isolate, say) as executor:
         run = Run(bundle, roster, granted, output, executor, keep, rerun, progress)
         run.grade_all()
+        settle_kept(run, say)
 
-    grades = (
-        (each, run.failures.get(each.name) or Summary.read(output / each.name)) for each in roster
-    )
+    grades = run.grades()
     tables = Tables(bundle.assignment.title, bundle.assignment.problems, bundle.points, grades)
     tables.write(output, canvas)
     return ClassResult(

@@ -15,6 +15,7 @@ class Verdict:
     source: str  # the digest of the student's code
     key: str = ""  # of the outputs and the bundle
     pictures_key: str = ""  # of the outputs, the cases and the drawing code; "" if none were drawn
+    rubric: str = ""  # the bundle's digest for this problem; "" if that was not stored
 
 
 def verdict_on(
@@ -22,11 +23,13 @@ def verdict_on(
 ) -> Verdict:
     """Judges and draws only what differs from the `earlier` verdict."""
     outputs = digest(*map(attempt.outputs.digest, attempt.output_keys()))
-    key = digest(bundle.problem_digest(judge.name), attempt.program.source, outputs)
+    rubric = bundle.problem_digest(judge.name)
+    key = digest(rubric, attempt.program.source, outputs)
     pictures_key = digest(judge.drawing_digest(), outputs) if pictures else ""
     result = earlier.result if earlier and earlier.key == key else judge.judge(attempt)
     if earlier and earlier.pictures_key == pictures_key:
         drawn = earlier.result.pictures
     else:
         drawn = judge.draw(attempt) if pictures else []
-    return Verdict(replace(result, pictures=drawn), attempt.program.source, key, pictures_key)
+    result = replace(result, pictures=drawn)
+    return Verdict(result, attempt.program.source, key, pictures_key, rubric)
