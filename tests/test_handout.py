@@ -12,7 +12,7 @@ import pytest
 import tomli
 
 from autograder import wire
-from support import ROOT, cli, command, copy_of_course, edit, reference
+from support import ROOT, cli, command, copy_of_course, edit, reference, write_files
 
 COURSE = tomli.loads((ROOT / "course.toml").read_text())
 WRONG = reference("adaboost").replace("errors[best]) / 2", "errors[best])")
@@ -70,6 +70,18 @@ def test_a_rubric_that_imports_the_solution_stops_the_handout(tmp_path):
     edit(course / "checks" / "nusvm.py", "import numpy", "import reference.nusvm\nimport numpy")
     options = ("--course", course, "--assignment", "ps3", "--only", "nusvm", "-o", tmp_path / "out")
     assert "reference/nusvm.py would be in the handout" in cli("handout", *options, status=2).stderr
+
+
+def test_a_rubric_that_reads_a_file_left_out_stops_the_handout(small, tmp_path):
+    options = ("--course", small, "--assignment", "hw1", "-o")
+    cli("handout", *options, tmp_path / "sound")
+    write_files(small, {"keys/k.json": "1e-6"})
+    reads = "float((Path(__file__).parent.parent / 'keys/k.json').read_text())"
+    edit(small / "checks/total.py", "1e-6", reads)
+    edit(small / "checks/total.py", "from autograder", "from pathlib import Path\nfrom autograder")
+    error = cli("handout", *options, tmp_path / "out", status=2).stderr
+    assert "the rubric of total does not load" in error and "k.json" in error
+    assert not (tmp_path / "out").exists()
 
 
 def test_a_stub_that_has_drifted_stops_the_handout_until_it_is_written_again(tmp_path):

@@ -1,5 +1,6 @@
 """What students get. Files are let in by name, so that nothing leaks by being forgotten."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -37,6 +38,7 @@ def write_handout(bundle: Bundle, folder: str | PathLike[str]) -> None:
         RubricJudge(problem).prepare(pictures=False)  # a broken rubric should stop here
         working |= _working_files(problem)
         checker |= _checker_files(problem)
+    _require_rubrics_to_load(replace(bundle, files=checker))
     working |= builder.build_handout_files(bundle, bundle.assignment.problems)
     written = f"{bundle.assignment.name}_written.md"
     if bundle.assignment.written and f"{TEMPLATE}/{written}" in bundle.files:
@@ -47,6 +49,19 @@ def write_handout(bundle: Bundle, folder: str | PathLike[str]) -> None:
     )
     working["README.md"] = f"{text}\n".encode()
     write_folder(Path(folder), working | {f"{SELF_CHECK}/{p}": data for p, data in checker.items()})
+
+
+def _require_rubrics_to_load(handout: Bundle) -> None:
+    """A rubric may read a file of the course's that students do not get."""
+    for problem in load_problems(handout, visible_only=True):
+        try:
+            RubricJudge(problem).prepare(pictures=False)
+        except StaffError as error:
+            raise StaffError(
+                f"the self-check could not start, since the rubric of {problem.name} does not load "
+                f"from the handout's files: {error}. A handout has only the modules that a rubric "
+                "imports, and no file that it reads. Store what it needs in the cases instead."
+            ) from error
 
 
 def _working_files(problem: Problem) -> Files:
