@@ -93,3 +93,18 @@ def test_the_audit_returns_its_complaints(small):
     write_files(small, {"audit/total/right/mean.py": "def total(x): return x.mean()"})
     [complaint] = audit(build(small), quick=True)
     assert complaint.startswith("total: mean is right, but fails")
+
+
+def test_a_path_or_an_id_that_does_not_exist_is_a_staff_error(small, tmp_path):
+    bundle, nope, out = build(small), tmp_path / "nope", tmp_path / "out"
+    with pytest.raises(StaffError, match="nope does not exist"):
+        grade(bundle, nope)
+    with pytest.raises(StaffError, match="nope does not exist"):
+        grade_class(bundle, nope, out)
+    with pytest.raises(StaffError, match="nope"):
+        grade_class(bundle, write_files(tmp_path / "in", RIGHT), out, adjustments=nope)
+    result = grade(bundle, RIGHT)
+    with pytest.raises(StaffError, match="no problem 'nope'; choose from scale, total"):
+        result.problem("nope")
+    with pytest.raises(StaffError, match=r"no check 'nope'; choose from scale\.value, "):
+        result.check("nope")

@@ -88,6 +88,8 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     """The rows under the header, whatever the separator and whatever stands above it."""
     try:
         text = path.read_text("utf-8-sig")
+    except FileNotFoundError as error:
+        raise StaffError(f"{path} does not exist") from error
     except UnicodeDecodeError as error:
         raise StaffError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from error
     for separator in ",;\t|":

@@ -32,6 +32,8 @@ class Handin:
 
 
 def read_roster(source: Path, output: Path) -> list[Handin]:
+    if not source.exists():
+        raise StaffError(f"{source} does not exist")
     if source.is_dir():
         uploads, metadata = _from_folder(source, output.resolve())
     else:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograder.bundle.bundle import Bundle
+from autograder.errors import StaffError
 from autograder.files import digest
 from autograder.installation import installation_digest
 from autograder.runtimes.registry import runtimes_for
@@ -82,6 +83,8 @@ class Grader:
         if isinstance(upload, Mapping):
             upload = partial(entries_of, upload)
         elif not callable(upload):
+            if not Path(upload).exists():
+                raise StaffError(f"{upload} does not exist")
             upload = partial(unpack, Path(upload))
         outputs = outputs or Outputs()
         return Submission(upload, self.bundle, self.judges, self._runtimes, self.setup, outputs)

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from autograder.course.settings import WrittenPart
+from autograder.errors import StaffError
 from autograder.kit import Figure
 
 GRADER_FAILED = "The grader itself failed"
 OUT_OF_TIME = "The grading time ran out"
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -153,10 +156,10 @@ class Result:
     override: float | None = None  # a final score set by staff
 
     def problem(self, name: str) -> ProblemResult:
-        return {problem.name: problem for problem in self.problems}[name]
+        return _chosen("problem", name, {problem.name: problem for problem in self.problems})
 
     def check(self, id: str) -> CheckResult:
-        return {check.id: check for check in self.checks}[id]
+        return _chosen("check", id, {check.id: check for check in self.checks})
 
     @property
     def checks(self) -> list[CheckResult]:
@@ -200,3 +203,9 @@ class Result:
 
 def total(points: Iterable[float]) -> float:
     return round(sum(points), 4) + 0  # never -0.0
+
+
+def _chosen(kind: str, name: str, among: dict[str, T]) -> T:
+    if name not in among:
+        raise StaffError(f"no {kind} {name!r}; choose from {', '.join(among)}")
+    return among[name]
