@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from small_course import RIGHT
 from support import DATA, ROOT, cli, copy_of_course, edit, needs_data, reference, write_files
 
 CORE = ("--only", "adaboost,svm,nusvm")
@@ -94,6 +95,28 @@ def test_the_secret_seed_changes_the_concealed_inputs_alone(grade, tmp_path):
 )
 def test_a_wrong_command_exits_with_2(options, message):
     assert message in cli("grade", ROOT / "reference", *options, status=2).stderr
+
+
+def test_metadata_that_is_not_an_object_is_a_wrong_command(small, tmp_path):
+    metadata = write_files(tmp_path, {"m.json": "[]"}) / "m.json"
+    options = ("--course", small, "--metadata", metadata)
+    error = cli("grade", small / "reference", *options, status=2).stderr
+    assert error.endswith("submission metadata: it does not hold a JSON object\n")
+
+
+def test_an_unknown_check_is_not_blamed_on_another_option(small, tmp_path):
+    for command, *options in [("reproduce", "-o", tmp_path / "o", "--check"), ("check", "--debug")]:
+        error = cli(command, small / "reference", "--course", small, *options, "nope", status=2)
+        assert "no check 'nope'" in error.stderr and "choose from scale, total" in error.stderr
+        assert "--only" not in error.stderr
+
+
+def test_an_error_that_ends_in_a_question_gets_no_full_stop(small, tmp_path):
+    outside = RIGHT["scale.py"] + "print 'done'\n"
+    inside = "def total(x):\n    print 'x'\n    return x.sum()\n"
+    upload = write_files(tmp_path / "in", {"scale.py": outside, "total.py": inside})
+    report = cli("grade", upload, "--course", small).stdout
+    assert report.count("print(...)?") >= 2 and "?." not in report, report
 
 
 def test_a_submission_that_does_not_exist_is_a_wrong_command(tmp_path):

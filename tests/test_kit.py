@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.kit import Failure, Mismatch, Tolerance
+from autograder.kit import Answer, Failure, Mismatch, Tolerance
 
 
 def test_a_form_of_a_mistake_stands_for_its_id():
@@ -45,3 +45,9 @@ def test_a_mismatch_takes_mistakes_credit_and_digits():
     failure = Mismatch("w0", 1 / 3, 0.5, "sign/left", 0.25, digits=6)
     assert str(failure) == "Your w0 is 0.333333; expected 0.5."
     assert (failure.like, failure.credit) == (["sign"], 0.25)
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf])
+def test_a_vector_that_is_not_finite_is_not_told_to_be_a_vector(value):
+    with pytest.raises(Failure, match=r"^it holds .*; expected finite numbers\.$"):
+        Answer([1.0, value], "it").vector()

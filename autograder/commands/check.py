@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from autograder.commands.common import bundle_from
+from autograder.commands.common import bundle_for_check
 from autograder.course.settings import SELF_CHECK
 from autograder.grading.grader import Grader
 from autograder.sandbox.host import Sandbox
@@ -14,8 +14,7 @@ UPLOAD = "submission.zip"
 def run(arguments: Namespace) -> int:
     handouts = (folder / SELF_CHECK for folder in (arguments.folder, Path()))
     own = next((folder for folder in handouts if (folder / "course.toml").is_file()), None)
-    only = [arguments.debug.partition(".")[0]] if arguments.debug else arguments.only
-    bundle = bundle_from(arguments, course=arguments.course or own, only=only)
+    bundle = bundle_for_check(arguments, arguments.debug, course=arguments.course or own)
     isolate = not arguments.no_isolation
     # The code is the student's own. Isolation is only so that it behaves as it will when graded.
     sandbox = Sandbox(bundle.private_paths, isolate=isolate, optional=True)

@@ -2,14 +2,13 @@
 
 from argparse import Namespace
 
-from autograder.commands.common import bundle_from
+from autograder.commands.common import bundle_for_check
 from autograder.ship.reproduction import reproduce
 
 
 def run(arguments: Namespace) -> int:
-    only = [arguments.check.partition(".")[0]] if arguments.check else arguments.only
     exported = reproduce(
-        bundle_from(arguments, only=only),
+        bundle_for_check(arguments, arguments.check),
         arguments.submission,
         arguments.output,
         check=arguments.check,

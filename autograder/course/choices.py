@@ -7,6 +7,10 @@ from autograder.course.settings import ALL, Assignment, Course
 from autograder.errors import StaffError
 
 
+class UnknownProblem(StaffError):
+    """More than one option names a problem, so the message names no option."""
+
+
 @dataclass(frozen=True)
 class Choices:
     course: Path | None = None
@@ -26,8 +30,8 @@ def chosen_assignment(course: Course, choices: Choices) -> Assignment:
     assignment = assignments[name]
     for problem in choices.only:
         if problem not in assignment.problems:
-            raise StaffError(
-                f"--only: no problem {problem!r}; choose from {', '.join(assignment.problems)}"
+            raise UnknownProblem(
+                f"no problem {problem!r}; choose from {', '.join(assignment.problems)}"
             )
     if not choices.only:
         return assignment

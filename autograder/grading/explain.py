@@ -17,7 +17,7 @@ def explain(fault: Fault, function: str, attempt: Attempt, concealed: bool) -> s
         cause = story_of(
             fault.cause, "The code that should define it", function, attempt, concealed
         )
-        story = f"{story.rstrip('.')}. {cause}"
+        story = f"{_ended(story)} {cause}"
     return story
 
 
@@ -32,7 +32,15 @@ def story_of(fault: Fault, who: str, function: str, attempt: Attempt, concealed:
         function=function,
     )
     advice = attempt.program.advice(fault)
-    return f"{story.rstrip('.')}. {advice}" if advice else story
+    if advice:
+        return f"{_ended(story)} {advice}"
+    return _ended(story) if story.endswith(("?.", "!.")) else story
+
+
+def _ended(story: str) -> str:
+    """With one closing mark. An error's own text may end in one, as "Did you mean...?" does."""
+    story = story.rstrip(".")
+    return story if story.endswith(("?", "!")) else f"{story}."
 
 
 def in_brief(fault: Fault, function: str, program: Program, concealed: bool) -> str:

@@ -105,9 +105,9 @@ class Answer:
             raise self.malformed(expected)
         array = array.astype(float)
         if finite and np.isnan(array).any():
-            raise Malformed(f"{self._name} holds NaN; expected {expected}", self._where)
+            raise Malformed(f"{self._name} holds NaN; expected finite numbers", self._where)
         if finite and np.any(np.abs(array) > _LARGEST):
-            message = f"{self._name} holds infinite or overflowing values; expected {expected}"
+            message = f"{self._name} holds infinite or overflowing values; expected finite numbers"
             raise Malformed(message, self._where)
         return array
 

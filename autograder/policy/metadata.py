@@ -31,6 +31,8 @@ def read_metadata(path: Path) -> Metadata | None:
     """None if it gives no time of submission, without which no policy applies."""
     try:
         data = json.loads(path.read_bytes())
+        if not isinstance(data, dict):
+            raise ValueError("it does not hold a JSON object")
         if not data.get("created_at"):
             return None
         shared = _due(data)
