@@ -148,7 +148,8 @@ def test_watch_runs_again_only_what_was_saved(hw2, tmp_path):
 
     save("svm", reference("svm"))
     save("adaboost", WRONG)
-    start = command("check", "--watch", "--only", "adaboost,svm", engine=hw2 / "selfcheck")
+    options = "--watch", "--no-isolation", "--only", "adaboost,svm"
+    start = command("check", *options, engine=hw2 / "selfcheck")
     with subprocess.Popen(start, cwd=hw2, stdout=subprocess.PIPE, text=True) as watcher:
         bound = threading.Timer(90, watcher.kill)
         bound.start()

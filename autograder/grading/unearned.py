@@ -37,7 +37,8 @@ def without_unearned(checks: list[Checked], attempt: Attempt, points: float) -> 
     taken = {
         each.item.id: _unproven(visible[each.item.check], each, working)
         for each in concealed
-        if each.item.check in visible and not _is_plainly_honest(visible[each.item.check], attempt)
+        if each.item.check in visible
+        and not _is_plainly_honest(visible[each.item.check], each, attempt)
     }
     if sum(taken.values()) < LUCK * points:
         taken = {}
@@ -84,7 +85,7 @@ def _unless_constant(checked: Checked, constant: set[str], attempt: Attempt) -> 
     return Checked(checked.item, result, [0] * len(checked.credits))
 
 
-def _is_plainly_honest(visible: Checked, attempt: Attempt) -> bool:
+def _is_plainly_honest(visible: Checked, concealed: Checked, attempt: Attempt) -> bool:
     """Code that is right on some inputs can miss every concealed one by chance.
 
     A table would have all of the visible answers, or else those that reports showed, written out.
@@ -92,13 +93,16 @@ def _is_plainly_honest(visible: Checked, attempt: Attempt) -> bool:
     if len(set(visible.credits)) == 1:
         return False
     best = max(visible.credits)
-    values = [
-        attempt.value(case.calls[label])
+    passing = [
+        case.calls[label]
         for case, credit in zip(visible.item.cases, visible.credits, strict=True)
         for label in visible.item.check.labels
         if credit == best and not attempt.output(case.calls[label]).fault
     ]
-    return not any(map(attempt.program.could_hold, _parts(values)))
+    if set(map(attempt.value_digest, passing)) & set(map(attempt.value_digest, _calls(concealed))):
+        return False  # one answer for all
+    parts = (part for call in passing for part in _parts(attempt.value(call)))
+    return not any(map(attempt.program.could_hold, parts))
 
 
 def _parts(value: object) -> Iterator[list[float]]:

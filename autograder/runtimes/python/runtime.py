@@ -178,7 +178,7 @@ class PythonProgram:
 
     def could_hold(self, numbers: Sequence[float]) -> bool:
         code = "\n".join(file.text for file in self.files.values())
-        written = set(map(float, _NUMBER.findall(code)))
+        written = {False, True, *map(float, _NUMBER.findall(code))}
         return bool(self._data or _ENCODED.search(code)) or written.issuperset(map(abs, numbers))
 
     def advice(self, fault: Fault) -> str:
