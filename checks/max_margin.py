@@ -26,6 +26,7 @@ MISTAKES: dict[str, str | Mistake] = {
     "wrong_features": "Your answer is the one that another factor than sqrt(2) in the feature "
     "vector gives. Check each of its three entries.",
     "margin_squared": "Your number is the square of the margin.",
+    "margin_negative": "Your number is negative, but the margin is a distance.",
     "not_the_margin": "Your number is |w| or a distance along the x axis. The margin is a "
     "distance in feature space.",
     "wrong_length": "Your w has the right direction, but not the length at which the constraints "
@@ -82,7 +83,7 @@ def margin(case: Case, margin: Answer) -> None:
         raise Failure(
             f"Your margin is {yours:.4g}; expected {to_boundary:.4g} to the boundary, "
             f"or {between_classes:.4g} between the classes.",
-            MARGIN.matches(yours, case.margin_slips),
+            "margin_negative" if yours < 0 else MARGIN.matches(yours, case.margin_slips),
         )
 
 
