@@ -6,10 +6,14 @@ import pytest
 
 from support import DATA, PROBLEMS, cli, needs_data, reference, write_files
 
+LONG = ("svm", "bagging", "kernel_svm", "logistic")
 WRONG_SIGN = 'change = [["-(above + below)", "(above + below)"]]\n'
 
 
-@pytest.mark.parametrize("problem", PROBLEMS)
+@pytest.mark.parametrize(
+    "problem",
+    [pytest.param(name, marks=pytest.mark.slow) if name in LONG else name for name in PROBLEMS],
+)
 def test_the_bundled_labels_hold(problem):
     report = cli("audit", "--quick", "--only", problem).stdout
     right, wrong, named = (

@@ -108,7 +108,7 @@ class World:
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 14))]
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 14))]
 )
 def test_after_any_edits_and_interruptions(tmp_path, monkeypatch, seed):
     world, history, seen = World(tmp_path, seed), [], set()
