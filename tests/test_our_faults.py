@@ -160,7 +160,9 @@ def peak_megabytes(*arguments):
         while process.poll() is None:
             with contextlib.suppress(psutil.Error, OSError):
                 family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(map(held, family)))
+                total = sum(map(held, family))
+                if family[1:] == process.children(recursive=True):  # else shares have shifted
+                    peak = max(peak, total)
             time.sleep(0.01)
     assert process.returncode == 0
     return peak / 2**10

@@ -12,7 +12,7 @@ from autograder.files import digest
 from autograder.limits import MB
 from autograder.sandbox.protocol import Output
 
-_IN_MEMORY_BYTES = 8 * MB  # the rest go to a temporary file
+_IN_MEMORY_BYTES = MB  # the rest go to a temporary file
 _DECODED_BYTES = 2 * MB  # as Python objects, small lists take 25 times as much
 
 

@@ -91,9 +91,16 @@ def _run(attempt: Attempt, pending: Pending, sandbox: Sandbox, allowance: Allowa
     while jobs := pending():
         if time.monotonic() >= allowance.deadline:
             return False
-        outputs = attempt.program.run([job.invocation for job in jobs], sandbox, allowance)
-        for job, output in zip(jobs, outputs, strict=False):
-            attempt.outputs.add(job.key, output)
-        if outputs[-1].failed_by(Kind.UNFINISHED):
+        if not _run_one_process(attempt, jobs, sandbox, allowance):
             return False
     return True
+
+
+def _run_one_process(
+    attempt: Attempt, jobs: list[Job], sandbox: Sandbox, allowance: Allowance
+) -> bool:
+    """Its values leave memory before the next one starts."""
+    outputs = attempt.program.run([job.invocation for job in jobs], sandbox, allowance)
+    for job, output in zip(jobs, outputs, strict=False):
+        attempt.outputs.add(job.key, output)
+    return not outputs[-1].failed_by(Kind.UNFINISHED)

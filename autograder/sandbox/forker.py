@@ -13,6 +13,7 @@ from typing import Any
 from autograder.limits import MB
 from autograder.sandbox.launchers import Running, interpreter, no_isolation
 from autograder.sandbox.preload import Stages
+from autograder.sandbox.usage import release_freed_memory, share_one_heap
 
 _MEMORY_FOR_LIBRARIES = 250 * MB  # past it, the servers that were used longest ago are closed
 
@@ -62,6 +63,7 @@ class Forker:
     """Raises ConnectionError once a server has died."""
 
     def __init__(self, workspace: Path, policy: dict[str, Any] | None) -> None:
+        share_one_heap()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._first = interpreter(
@@ -73,6 +75,7 @@ class Forker:
         self._branches: dict[Stages, _Server] = {}  # the one used longest ago first
         self._greeting: dict[str, str] = {}
         self._lock = threading.Lock()
+        self._was_short_of_memory = False
 
     def isolation(self) -> str:
         with self._lock:
@@ -86,6 +89,9 @@ class Forker:
             self._server(stages)
 
     def start(self, folder: Path, stages: Stages) -> Running:
+        if self._was_short_of_memory:  # the next call may grow as fast, before it is noticed
+            self._was_short_of_memory = False
+            release_freed_memory()
         with self._lock:
             server = self._server(stages)
             process = _Forked(server.ask({"folder": str(folder)}))
@@ -99,6 +105,8 @@ class Forker:
     def free_memory(self) -> None:
         with self._lock:
             self._close_idle_servers(down_to=0)
+        release_freed_memory()
+        self._was_short_of_memory = True
 
     def close(self) -> None:
         for server in list(self._branches.values()):

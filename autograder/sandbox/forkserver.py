@@ -23,7 +23,7 @@ from autograder.sandbox.guest.kernel_limits import KernelLimits
 from autograder.sandbox.guest.main import serve
 from autograder.sandbox.isolation import linux
 from autograder.sandbox.preload import preload
-from autograder.sandbox.usage import address_space, descendants, own_memory
+from autograder.sandbox.usage import address_space, descendants, own_memory, release_freed_memory
 
 MESSAGE_BYTES = 65536
 
@@ -53,6 +53,7 @@ def _load_and_serve(
 ) -> None:
     before = own_memory(os.getpid())
     preload(libraries)
+    release_freed_memory()
     with suppress(ConnectionResetError):  # the grader left before reading our greeting
         _Server(control, confinement, own_memory(os.getpid()) - before).run()
 

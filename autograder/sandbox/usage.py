@@ -1,10 +1,13 @@
 """What processes use of this machine."""
 
+import ctypes
 import mmap
 import re
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 class Family(NamedTuple):
@@ -57,3 +60,15 @@ def out_of_memory_kills() -> int:
         if found := re.search(r"^oom_kill (\d+)", Path("/proc/vmstat").read_text(), re.MULTILINE):
             return int(found[1])
     return 0
+
+
+def release_freed_memory() -> None:
+    """glibc keeps it for later use, unless it is asked."""
+    with suppress(AttributeError):  # it is another libc
+        ctypes.CDLL(None).malloc_trim(0)
+
+
+def share_one_heap() -> None:
+    """Else each thread keeps freed memory of its own, which cannot be released."""
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
