@@ -22,7 +22,7 @@ SURVEY_SECONDS = 0.2  # between the costlier looks, at files and at child proces
 GRACE_SECONDS = 0.2  # for a stopped step to say which line it was at
 STARTUP_SECONDS = 120  # for a new interpreter to load its libraries
 BLOCK_BYTES = 4096  # what even an empty file is charged, which bounds their number
-LARGE_BYTES = 100 * MB
+LARGE_BYTES = 300 * MB  # a smaller call fits beside all the warm libraries, which are slow to load
 _STEP = re.compile(protocol.STARTED + rb"(\d{1,9}) (\d{1,9})\n(Stack|Thread|Current thread)?")
 
 
