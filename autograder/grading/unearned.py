@@ -35,9 +35,10 @@ def without_unearned(checks: list[Checked], attempt: Attempt, points: float) -> 
     working = {name for each in concealed if 1 in each.credits for name in _functions(each)}
     visible = {each.item.check: each for each in checks if not each.item.concealed}
     taken = {
-        each.item.id: _unproven(visible[each.item.check], each, working)
+        each.item.id: unproven
         for each in concealed
         if each.item.check in visible
+        and (unproven := _unproven(visible[each.item.check], each, working))
         and not _is_plainly_honest(visible[each.item.check], each, attempt)
     }
     if sum(taken.values()) < LUCK * points:
